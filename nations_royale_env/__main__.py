@@ -1,0 +1,3 @@
+from nations_royale_env.cli.main import main
+
+main()

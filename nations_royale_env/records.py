@@ -1,0 +1,44 @@
+"""Fixed-size records: one annotated class is both the type that mypy checks and the dtype.
+
+class Purse(Record):
+    gold: Int32
+    coins: Annotated[Array, np.int16, 8]
+
+purses = new_records(Purse, 4)  # kernels are handed the array and take purses[i]
+"""
+
+from typing import Annotated, Any, TypeAlias, get_type_hints
+
+import numpy as np
+from numpy.typing import NDArray
+
+Array: TypeAlias = NDArray[Any]
+Int8: TypeAlias = Annotated[int, np.int8]
+Int16: TypeAlias = Annotated[int, np.int16]
+Int32: TypeAlias = Annotated[int, np.int32]
+Int64: TypeAlias = Annotated[int, np.int64]
+
+CACHE_LINE = 64
+
+
+class Record:
+    """Never instantiated. A field is another record, or `Annotated[hint, element, *shape]`.
+
+    No field may share a name with an attribute of NumPy's scalars, such as `size` or `take`.
+    """
+
+
+def dtype_of(record: type[Record]) -> np.dtype[Any]:
+    fields = []
+    for name, hint in get_type_hints(record, include_extras=True).items():
+        element, *shape = getattr(hint, "__metadata__", (hint,))
+        nested = issubclass(element, Record)
+        fields.append((name, dtype_of(element) if nested else element, tuple(shape)))
+    return np.dtype((np.record, np.dtype(fields, align=True)))
+
+
+def new_records(record: type[Record], count: int) -> Array:
+    """Make `count` zeroed records that start on a cache line."""
+    dtype = dtype_of(record)
+    memory = np.zeros(count * dtype.itemsize + CACHE_LINE, np.uint8)
+    return np.ndarray(count, dtype, memory, offset=-memory.ctypes.data % CACHE_LINE)

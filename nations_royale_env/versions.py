@@ -1,0 +1,14 @@
+"""What every replay and result is stamped with."""
+
+PACKAGE_VERSION = "0.1.0"
+ENV_ID = "NationsRoyale-v1"
+RULES_VERSION = 1
+WAR_SET_VERSION = 1
+PROMPT_VERSION = 1
+
+STAMP: dict[str, int | str] = {
+    "rules": RULES_VERSION,
+    "env": ENV_ID,
+    "war_set": WAR_SET_VERSION,
+    "prompt": PROMPT_VERSION,
+}
