@@ -1,0 +1,101 @@
+"""What a game gives the arena, what the arena gives a game, and how games are found."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from importlib.metadata import EntryPoint, entry_points
+from typing import Any, ClassVar, Generic, Protocol, TypeVar
+
+from pydantic import BaseModel, ConfigDict, ValidationError
+
+from nations_royale_env.arena.events import AnyEvent, MatchEnded, MatchStarted, Seat
+from nations_royale_env.arena.pictures import Drawing
+from nations_royale_env.errors import InputError, explain, unknown
+
+ENTRY_POINT_GROUP = "nations_royale_env.arena_games"
+_SHIPPED = {
+    "risk": "nations_royale_env.arena.games.risk:Risk",
+    "nations-royale": "nations_royale_env.arena.games.nations_royale:NationsRoyale",
+}
+
+Answer = TypeVar("Answer")
+
+
+class UnreadableError(ValueError):
+    """An answer that is not in the form asked for. The player is told the message."""
+
+
+class IllegalError(ValueError):
+    """An answer that breaks a rule. The player is told the message."""
+
+
+@dataclass(frozen=True)
+class Question(Generic[Answer]):
+    seat: int
+    phase: str
+    view: str  # all that this seat may know of the game, and nothing else
+    task: str  # what to answer now
+    read: Callable[[str], Answer]  # from the reply; raises one of the two errors, changes nothing
+    default: Answer  # played when the retry fails too
+    default_text: str  # "no attack is made"
+
+
+class Table(Protocol):
+    """The arena, as a game sees it."""
+
+    def record(self, event: AnyEvent) -> None: ...
+
+    async def ask(self, *questions: Question[Answer]) -> list[Answer]:
+        """Put one question each to some seats at once. Bots are never asked."""
+
+    async def chat(self, views: dict[int, str]) -> None:
+        """Let these seats talk, each with its view of the game."""
+
+
+class GameOptions(BaseModel):
+    model_config = ConfigDict(extra="forbid", frozen=True)
+
+
+class Game(ABC):
+    """One match of a game. The same seed, seats, options and answers must give the same events."""
+
+    version: ClassVar[int] = 1  # raise it when that stops being true of older logs
+    seat_counts: ClassVar[range]
+    bots: ClassVar[Sequence[str]] = ()  # the game plays seats of kind "bot" itself
+    features: ClassVar[Sequence[str]] = ()  # see MatchStarted
+    Options: ClassVar[type[GameOptions]] = GameOptions
+
+    def __init__(self, seats: Sequence[Seat], seed: int, options: dict[str, Any]) -> None:
+        self.seats = seats
+        self.seed = seed
+        try:
+            self.options: Any = self.Options.model_validate(options)
+        except ValidationError as error:
+            raise InputError(f"game option {explain(error)}") from None
+
+    @abstractmethod
+    def manual(self) -> str:
+        """The rules and how to write moves. It is the same for every seat."""
+
+    @abstractmethod
+    async def play(self, table: Table) -> MatchEnded:
+        """Play to the end, recording what happens, and return the result."""
+
+    def territories(self) -> list[str]:
+        return []
+
+    def drawing(self) -> Drawing | None:
+        return None
+
+
+def load_game(name: str) -> type[Game]:
+    found = {point.name: point for point in entry_points(group=ENTRY_POINT_GROUP)}
+    found |= {key: EntryPoint(key, value, ENTRY_POINT_GROUP) for key, value in _SHIPPED.items()}
+    if name not in found:
+        raise unknown("game", name, found)
+    return found[name].load()
+
+
+def game_of(start: MatchStarted) -> Game:
+    """Set up the match that a log tells of, for instance to get its drawing."""
+    return load_game(start.game)(start.seats, start.seed, start.options)
