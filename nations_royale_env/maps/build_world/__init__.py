@@ -1,0 +1,1 @@
+"""Builds the world map from Natural Earth. It needs the `mapbuild` extra; playing does not."""
