@@ -1,0 +1,33 @@
+"""The options of every command that asks models. Their defaults are in `llm`."""
+
+from typing import Annotated, Any
+
+import typer
+
+
+def _option(name: str, text: str, **more: Any) -> Any:
+    return typer.Option(name, help=text, rich_help_panel="Models", **more)
+
+
+BaseUrl = Annotated[
+    str | None,
+    _option("--base-url", "The server of local: models, such as http://127.0.0.1:8000/v1."),
+]
+Effort = Annotated[
+    str | None,
+    _option("--effort", "Reasoning effort: none, minimal, low, medium, high, xhigh or max."),
+]
+MaxTokens = Annotated[int | None, _option("--max-tokens", "Most tokens in a reply.")]
+Temperature = Annotated[float | None, _option("--temperature", "Sampling temperature, 0 to 2.")]
+Timeout = Annotated[float, _option("--timeout", "Seconds to wait for a reply.")]
+Retries = Annotated[int, _option("--retries", "Further tries after a timeout, 429 or 5xx.")]
+Concurrency = Annotated[int, _option("--concurrency", "Games in progress at once.")]
+MaxCost = Annotated[
+    float | None,
+    _option(
+        "--max-cost", "Stop at this list price, earlier runs in the folder included.", metavar="USD"
+    ),
+]
+DryRun = Annotated[
+    bool, _option("--dry-run", "Estimate requests, tokens and dollars; send and write nothing.")
+]

@@ -1,0 +1,159 @@
+"""The models of one run, under one cost cap, and the threads that play its games side by side.
+
+    with Session(["anthropic:claude-sonnet-5-5"], Options(effort="low"), max_cost=5) as session:
+        model = session.models["anthropic:claude-sonnet-5-5"]
+        print(model.ask("You are terse.", "Name a city.").text)
+
+Calls block, in a script and in a notebook alike.
+"""
+
+import threading
+from collections import deque
+from collections.abc import Callable, Iterable, Mapping
+from contextlib import ExitStack
+from typing import Self
+
+from nations_royale_env.errors import InputError, quoted, require
+from nations_royale_env.llm.answers import Answer, Usage
+from nations_royale_env.llm.budget import Budget
+from nations_royale_env.llm.failures import Outage, Stopped
+from nations_royale_env.llm.model import Model
+from nations_royale_env.llm.prices import is_sold, list_price
+from nations_royale_env.llm.routes import Route
+from nations_royale_env.llm.routes.claude_code import ClaudeCodeRoute
+from nations_royale_env.llm.routes.codex import CodexRoute
+from nations_royale_env.llm.routes.function import FunctionRoute
+from nations_royale_env.llm.specs import HTTP_ROUTES, ModelFunction, Options, Spec, parse_spec
+
+MAX_CONCURRENCY = 256
+
+
+class Session:
+    """Opens `names` (such as `local:qwen`) and named `functions` as `models`, by name.
+
+    A missing key, extra or program, or a cap that cannot be kept, raises InputError here, before
+    anything is sent. With no model at all it needs no extra, and still runs jobs.
+    """
+
+    def __init__(
+        self,
+        names: Iterable[str] = (),
+        options: Options | None = None,
+        *,
+        functions: Mapping[str, ModelFunction] | None = None,
+        max_cost: float | None = None,
+    ) -> None:
+        options = options or Options()
+        specs = {name: parse_spec(name) for name in names}
+        self.budget = Budget(max_cost)
+        self.stopping = threading.Event()
+        self.models: dict[str, Model] = {}
+        _check_prices(list(specs.values()), max_cost, has_functions=bool(functions))
+        # The URL is the local models' server. With none, it is a gateway to the hosted ones.
+        has_local = any(spec.route == "local" for spec in specs.values())
+        hosted = options.model_copy(update={"base_url": None}) if has_local else options
+        sources: dict[str, Spec | ModelFunction] = {**specs, **(functions or {})}
+        with ExitStack() as stack:
+            for name, source in sources.items():
+                if isinstance(source, Spec):
+                    route = _open(source, options if source.route == "local" else hosted)
+                else:
+                    route = FunctionRoute(source)
+                stack.callback(route.close)
+                self.models[name] = Model(
+                    name, specs.get(name), route, options.retries, self.budget, self.stopping
+                )
+            self._routes = stack.pop_all()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.stopping.set()
+        self._routes.close()
+
+    def count_earlier(self, answers: Iterable[Answer]) -> None:
+        """Count what earlier runs in the same folder paid, since the cap is for the whole run."""
+        for answer in answers:
+            self.budget.count(answer.model, answer.cost_usd)
+
+    def run(
+        self,
+        jobs: Iterable[Callable[[], object]],
+        concurrency: int,
+        on_interrupt: Callable[[], object] = lambda: None,
+    ) -> list[Outage | Stopped]:
+        """Start the jobs in order, so many at once. Return what suspended those that did not end.
+
+        An `Outage` or `Stopped` ends only its own job. Any other error, or Ctrl-C, lets no further
+        request go out, waits for those under way so that their answers are kept, and then rises.
+        A second Ctrl-C does not wait.
+        """
+        check_concurrency(concurrency)
+        waiting = deque(jobs)
+        suspended: list[Outage | Stopped] = []
+        errors: list[BaseException] = []
+
+        def work(finished: threading.Event) -> None:
+            try:
+                while not self.stopping.is_set() and (job := _next(waiting)):
+                    try:
+                        job()
+                    except (Outage, Stopped) as reason:
+                        suspended.append(reason.with_traceback(None))
+            except BaseException as error:
+                errors.append(error)
+                self.stopping.set()
+            finally:
+                finished.set()
+
+        # Daemons, since a pool's threads would hold the process open after the second Ctrl-C.
+        workers = [threading.Event() for _ in range(min(concurrency, len(waiting)))]
+        for finished in workers:
+            threading.Thread(target=work, args=(finished,), daemon=True).start()
+        try:
+            _wait_for(workers)
+        except KeyboardInterrupt:
+            self.stopping.set()
+            on_interrupt()
+            _wait_for(workers)
+            raise
+        if errors:
+            raise errors[0]
+        return suspended
+
+
+def check_concurrency(concurrency: int) -> None:
+    if not isinstance(concurrency, int) or not 1 <= concurrency <= MAX_CONCURRENCY:
+        raise InputError(f"concurrency is from 1 to {MAX_CONCURRENCY}, not {quoted(concurrency)}")
+
+
+def _next(waiting: deque[Callable[[], object]]) -> Callable[[], object] | None:
+    try:
+        return waiting.popleft()
+    except IndexError:
+        return None
+
+
+def _wait_for(workers: list[threading.Event]) -> None:
+    for finished in workers:
+        while not finished.wait(0.2):  # a wait without end is deaf to Ctrl-C on some systems
+            pass
+
+
+def _check_prices(specs: list[Spec], max_cost: float | None, has_functions: bool) -> None:
+    sold = [spec for spec in specs if is_sold(spec)]
+    for spec in sold:
+        if list_price(spec, Usage(input=1)) is None and max_cost is not None:
+            raise InputError(f"--max-cost needs a list price, and {spec} has none; use a full id")
+    if max_cost is not None and (specs or has_functions) and not sold:
+        raise InputError("--max-cost needs a list price, and local models have none; leave it out")
+
+
+def _open(spec: Spec, options: Options) -> Route:
+    if spec.route in HTTP_ROUTES:
+        require("pydantic_ai", "llm")
+        from nations_royale_env.llm.routes.http import HttpRoute
+
+        return HttpRoute(spec, options)
+    return (CodexRoute if spec.route == "codex" else ClaudeCodeRoute)(spec, options)

@@ -1,0 +1,80 @@
+"""How a model is named, and the options that it is asked with."""
+
+from collections.abc import Awaitable, Callable
+from typing import Annotated, Any, Literal, NamedTuple
+from urllib.parse import urlsplit
+
+from pydantic import BaseModel, ConfigDict, Field, JsonValue, ValidationError, field_validator
+
+from nations_royale_env.errors import InputError, explain, quoted, unknown
+from nations_royale_env.llm import DEFAULT_RETRIES, DEFAULT_TIMEOUT
+
+HTTP_ROUTES = ("anthropic", "openai", "openrouter", "local")
+ROUTES = (*HTTP_ROUTES, "claude-code", "codex")
+_MAX_ID_LENGTH = 300
+
+Effort = Literal["none", "minimal", "low", "medium", "high", "xhigh", "max"]
+ModelFunction = Callable[[str, str], str | Awaitable[str | None] | None]
+
+
+class Spec(NamedTuple):
+    """`anthropic:claude-sonnet-5-5` is the route `anthropic` and that route's id for a model."""
+
+    route: str
+    model_id: str
+
+    def __str__(self) -> str:
+        return f"{self.route}:{self.model_id}"
+
+
+def is_model(name: str) -> bool:
+    """Whether a player's name starts with a route."""
+    route, colon, _ = name.partition(":")
+    return bool(colon) and route in ROUTES
+
+
+def parse_spec(name: str) -> Spec:
+    route, _, model_id = name.partition(":")
+    if route not in ROUTES:
+        raise unknown("model route", route, ROUTES)
+    # A leading dash would read as an option to a command-line route.
+    well_formed = model_id.isprintable() and model_id == model_id.strip().lstrip("-")
+    if not (well_formed and 0 < len(model_id) <= _MAX_ID_LENGTH):
+        raise InputError(f"{quoted(name)} names no model; write {route}:MODEL_ID")
+    return Spec(route, model_id)
+
+
+class Options(BaseModel):
+    """How models are asked. None leaves a choice to the route. A bad value is an InputError."""
+
+    model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False)
+
+    effort: Effort | None = None
+    max_tokens: Annotated[int, Field(ge=1)] | None = None
+    temperature: Annotated[float, Field(ge=0, le=2)] | None = None
+    base_url: str | None = None
+    timeout: Annotated[float, Field(gt=0, le=86_400)] = DEFAULT_TIMEOUT
+    retries: Annotated[int, Field(ge=0, le=20)] = DEFAULT_RETRIES
+
+    def __init__(self, **options: Any) -> None:
+        try:
+            super().__init__(**options)
+        except ValidationError as error:
+            raise InputError(explain(error)) from None
+
+    @field_validator("base_url")
+    @classmethod
+    def _is_plain_url(cls, url: str | None) -> str | None:
+        if url is None:
+            return None
+        parts = urlsplit(url)
+        # The message leaves the URL out, since it may hold a password.
+        if parts.scheme not in ("http", "https") or not parts.hostname or parts.port == 0:
+            raise ValueError("the base URL must look like http://127.0.0.1:8000/v1")
+        if "@" in parts.netloc or parts.query:
+            raise ValueError("the base URL may hold no password or query; set MODEL_SERVER_KEY")
+        return url
+
+    def recorded(self) -> dict[str, JsonValue]:
+        """The options that shape a model's answers, which a run folder must not mix."""
+        return self.model_dump(include={"effort", "max_tokens", "temperature"})
