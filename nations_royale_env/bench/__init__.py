@@ -1,0 +1,1 @@
+"""The benchmark: the score, the protocol for language models, runs and their reports."""

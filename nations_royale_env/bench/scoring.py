@@ -1,0 +1,65 @@
+"""The benchmark's score and its 95% interval."""
+
+import math
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from numbers import Real
+from statistics import fmean
+
+from nations_royale_env.errors import InputError, quoted, unknown
+
+SCORED_TIERS = ("easy", "medium", "hard", "extreme")
+WARS_TO_RANK = 3  # the first so many of every scored tier
+_Z = 1.96
+
+
+@dataclass(frozen=True)
+class Score:
+    """A score from 0 to 100, and the ends of its 95% interval."""
+
+    value: float
+    low: float
+    high: float
+
+    def __str__(self) -> str:
+        return f"{self.value:.1f} ({self.low:.1f} to {self.high:.1f})"
+
+
+def score(war_scores: Mapping[str, Iterable[float]]) -> Score:
+    """Score a player from its war scores (0 to 1 each), listed under each of the four tiers.
+
+    The score is 100 times the mean of the tiers' means. The interval sums the tiers'
+    Agresti-Coull variances.
+    """
+    if not isinstance(war_scores, Mapping):
+        raise InputError("score takes a mapping from each tier to its war scores")
+    for tier in war_scores:
+        if tier not in SCORED_TIERS:
+            raise unknown("scored tier", tier, SCORED_TIERS)
+    return mean_over_tiers([_checked(tier, war_scores.get(tier, ())) for tier in SCORED_TIERS])
+
+
+def mean_over_tiers(tiers: list[list[float]]) -> Score:
+    """The score's formula for any number of tiers, each with at least one war."""
+    value = 100 * fmean(fmean(scores) for scores in tiers)
+    half_width = 100 * _Z * math.sqrt(sum(map(_variance, tiers))) / len(tiers)
+    return Score(value, max(0.0, value - half_width), min(100.0, value + half_width))
+
+
+def _variance(scores: list[float]) -> float:
+    wars = len(scores) + _Z**2
+    mean = (math.fsum(scores) + _Z**2 / 2) / wars
+    return mean * (1 - mean) / wars
+
+
+def _checked(tier: str, values: object) -> list[float]:
+    if not isinstance(values, Iterable):
+        raise InputError(f"tier {tier} needs a list of war scores, not {quoted(values)}")
+    scores = []
+    for value in values:
+        if not isinstance(value, Real) or not 0 <= float(value) <= 1:
+            raise InputError(f"a war score is from 0 to 1, but tier {tier} has {quoted(value)}")
+        scores.append(float(value))
+    if not scores:
+        raise InputError(f"a score needs a war in every tier, and {tier} has none")
+    return scores
