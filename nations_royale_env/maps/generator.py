@@ -1,4 +1,4 @@
-"""Generated maps. A name and a seed give the same map on every machine and in every release."""
+"""Generated maps. A name and a seed give the same map on every machine and library version."""
 
 import random
 from collections.abc import Container, Iterator, Sequence

@@ -11,7 +11,14 @@ from nations_royale_env.files import PathLike, write_whole
 from nations_royale_env.limits import MAX_NATIONS, MAX_NEIGHBOURS, MAX_PROVINCES
 from nations_royale_env.maps.graph import Pair, adjacency, hops_from, tidy_pairs
 from nations_royale_env.maps.names import check_label, check_province_name, index_by_key, name_key
-from nations_royale_env.maps.schema import MapFile, NationEntry, Outline, Point, ProvinceEntry
+from nations_royale_env.maps.schema import (
+    MAX_OUTLINE_POINTS,
+    MapFile,
+    NationEntry,
+    Outline,
+    Point,
+    ProvinceEntry,
+)
 
 Drawing = TypeVar("Drawing")
 
@@ -189,6 +196,11 @@ def _check_counts(board: Map) -> None:
             raise InputError("sizes, centres and outlines need one entry for each province")
     if board.outlines and not board.centres:
         raise InputError("a map with outlines needs a centre for each province too")
+    points = sum(len(ring) for outline in board.outlines or () for ring in outline)
+    if points > MAX_OUTLINE_POINTS:
+        raise InputError(
+            f"the outlines have {points:,} points; the limit is {MAX_OUTLINE_POINTS:,}"
+        )
 
 
 def _check_names(board: Map) -> None:

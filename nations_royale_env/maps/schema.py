@@ -7,7 +7,8 @@ from pydantic import BaseModel, ConfigDict, Field, model_validator
 from nations_royale_env.errors import InputError
 
 FORMAT_VERSION = 1
-MAX_FILE_BYTES = 2_000_000
+MAX_FILE_BYTES = 8_000_000
+MAX_OUTLINE_POINTS = 100_000  # so that any map, once saved, is within the limit on files
 MAX_COORDINATE = 1_000_000
 
 Point: TypeAlias = tuple[float, float]
@@ -42,7 +43,7 @@ class MapFile(_Entry):
 
     version: Literal[1]
     name: str
-    credit: Annotated[str, Field(max_length=500)] = ""
+    credit: Annotated[str, Field(max_length=500, pattern=r"^\P{C}*$")] = ""
     wrap_width: Annotated[_Coordinate, Field(gt=0)] | None = None
     nations: tuple[NationEntry, ...]
     provinces: tuple[ProvinceEntry, ...]

@@ -27,7 +27,7 @@ from nations_royale_env.maps.schema import MapFile, NationEntry, Outline, Point,
 
 _CREDIT = "Made with Natural Earth (public domain)."
 _HILBERT_SIDE = 8192  # the power of two above WIDTH
-_SIMPLIFICATION = 0.22 * DEGREE
+_SIMPLIFICATION = 0.26 * DEGREE
 
 
 class Plan(BaseModel):
@@ -50,11 +50,11 @@ def build_world(folder: Path, plan: Plan) -> Map:
     owners = grow_provinces(tiles, [origins[name] for name in names])
     shapes = np.array([shapely.union_all(tiles.shapes[owners == p]) for p in range(len(names))])
     sizes = _sizes(shapes, places)
-    borders = [(names[a], names[b]) for a, b in shared_lengths(shapes)]
+    drawn = shapely.set_precision(shapely.coverage_simplify(shapes, _SIMPLIFICATION), 1)
+    borders = [(names[a], names[b]) for a, b in shared_lengths(drawn)]  # only those that show
     lanes = [lane.split(" ~ ") for lane in plan.sea_lanes]
     for stray in {end for lane in lanes for end in lane} - set(names):
         raise unknown("province", stray, names)
-    drawn = shapely.set_precision(shapely.coverage_simplify(shapes, _SIMPLIFICATION), 1)
     provinces = (
         ProvinceEntry(
             name=name,
