@@ -6,6 +6,9 @@ from typing import Any
 _HOME_OF = {
     "elo_update": "ratings",
     "read_log": "log",
+    "verify_log": "replay",
+    "Series": "series",
+    "play_series": "running",
 }
 
 

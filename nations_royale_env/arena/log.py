@@ -1,6 +1,7 @@
 """Reading a match's log: one JSON event to a line."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TypeVar
@@ -18,8 +19,10 @@ from nations_royale_env.arena.events import (
 )
 from nations_royale_env.errors import InputError, explain, quoted
 from nations_royale_env.files import PathLike
+from nations_royale_env.runs import Journal
 
 MAX_LOG_BYTES = 2**27
+_LAST_LINE_BYTES = 4096
 
 Kind = TypeVar("Kind", bound=Event)
 
@@ -52,6 +55,11 @@ def log_paths(folder: PathLike) -> list[Path]:
     return sorted(Path(folder, "matches").glob("*.jsonl"))
 
 
+def has_begun(path: Path) -> bool:
+    """Whether the file is there, and a kill left at least its first line whole."""
+    return any(True for _ in Journal(path))
+
+
 def read_log(path: PathLike) -> MatchLog:
     """Read and check a log. A last line that a kill cut short is left out."""
     try:
@@ -64,6 +72,18 @@ def read_log(path: PathLike) -> MatchLog:
         raise InputError(f"cannot read match log {path}: {error.strerror}") from None
     except InputError as error:
         raise InputError(f"cannot use match log {path}: {error}") from None
+
+
+def read_ends(path: Path) -> tuple[MatchStarted, MatchEnded | None]:
+    """A log's start and result, quickly: what lies between is read only if it is unfinished."""
+    with suppress(OSError, ValidationError), path.open("rb") as file:
+        start = MatchStarted.model_validate_json(file.readline(MAX_LOG_BYTES))
+        file.seek(max(0, path.stat().st_size - _LAST_LINE_BYTES))
+        last = _EVENT.validate_json(file.read().rstrip().rpartition(b"\n")[2])
+        if isinstance(last, MatchEnded) and start.version <= LOG_VERSION:
+            return start, last
+    log = read_log(path)
+    return log.start, log.end
 
 
 def _parse(content: str) -> MatchLog:

@@ -1,10 +1,11 @@
 """What a game gives the arena, what the arena gives a game, and how games are found."""
 
+import functools
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from importlib.metadata import EntryPoint, entry_points
-from typing import Any, ClassVar, Generic, Protocol, TypeVar
+from typing import Any, ClassVar, Generic, Protocol, TypeVar, final
 
 from pydantic import BaseModel, ConfigDict, ValidationError
 
@@ -45,10 +46,10 @@ class Table(Protocol):
 
     def record(self, event: AnyEvent) -> None: ...
 
-    async def ask(self, *questions: Question[Answer]) -> list[Answer]:
+    def ask(self, *questions: Question[Answer]) -> list[Answer]:
         """Put one question each to some seats at once. Bots are never asked."""
 
-    async def chat(self, views: dict[int, str]) -> None:
+    def chat(self, views: dict[int, str]) -> None:
         """Let these seats talk, each with its view of the game."""
 
 
@@ -66,6 +67,12 @@ class Game(ABC):
     Options: ClassVar[type[GameOptions]] = GameOptions
 
     def __init__(self, seats: Sequence[Seat], seed: int, options: dict[str, Any]) -> None:
+        if len(seats) not in self.seat_counts:
+            least, most = self.seat_counts[0], self.seat_counts[-1]
+            raise InputError(f"this game takes {least} to {most} players, not {len(seats)}")
+        for seat in seats:
+            if seat.kind == "bot" and seat.player not in self.bots:
+                raise unknown("player", seat.player, [*self.bots, "ROUTE:MODEL", "human:NAME"])
         self.seats = seats
         self.seed = seed
         try:
@@ -78,8 +85,12 @@ class Game(ABC):
         """The rules and how to write moves. It is the same for every seat."""
 
     @abstractmethod
-    async def play(self, table: Table) -> MatchEnded:
+    def play(self, table: Table) -> MatchEnded:
         """Play to the end, recording what happens, and return the result."""
+
+    def requests_per_seat(self) -> int | None:
+        """For dry runs, in a match that goes the distance. None counts a match of defaults."""
+        return None
 
     def territories(self) -> list[str]:
         return []
@@ -87,7 +98,22 @@ class Game(ABC):
     def drawing(self) -> Drawing | None:
         return None
 
+    @final
+    def start(self, match: str, game: str, index: int) -> MatchStarted:
+        return MatchStarted(
+            match=match,
+            index=index,
+            game=game,
+            game_version=self.version,
+            seed=self.seed,
+            options=self.options.model_dump(mode="json"),
+            seats=list(self.seats),
+            territories=self.territories(),
+            features=list(self.features),
+        )
 
+
+@functools.cache
 def load_game(name: str) -> type[Game]:
     found = {point.name: point for point in entry_points(group=ENTRY_POINT_GROUP)}
     found |= {key: EntryPoint(key, value, ENTRY_POINT_GROUP) for key, value in _SHIPPED.items()}

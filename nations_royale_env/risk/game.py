@@ -13,6 +13,7 @@ from nations_royale_env.jit import entry_kernel, kernel
 from nations_royale_env.records import Array, dtype_of
 from nations_royale_env.risk.bitsets import members_of
 from nations_royale_env.risk.bots import BOTS, choose
+from nations_royale_env.risk.cards import choose_set, tradable
 from nations_royale_env.risk.dice import ATTACKER_DICE
 from nations_royale_env.risk.legality import REASONS, Fault, find_fault
 from nations_royale_env.risk.rules import ROLL_BASE, carry_out, deal
@@ -103,6 +104,16 @@ class Game:
         _choose(self.states, self._bot_streams, bot_number(name), self._moves)
         kind, source, target, armies, dice, cards = self._moves.item(0)
         return Move(kind, source, target, armies, dice, tuple(cards.tolist()))
+
+    def has_set(self) -> bool:
+        return bool(tradable(self.states["hands"][0, self.seat]))
+
+    def any_trade(self) -> Move:
+        """A trade of some set that the seat to move holds."""
+        record, seat = self._moves[0], self.seat
+        if not choose_set(self.states["hands"][0, seat], self.public.land[seat], record):
+            raise IllegalMoveError("you hold no set")
+        return Move(Kind.TRADE, cards=tuple(record.cards.tolist()))
 
     def copy(self) -> Self:
         return copy.deepcopy(self)

@@ -1,0 +1,110 @@
+"""A series in the terminal: its progress, its standings and its estimated cost."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from rich.console import Console
+from rich.progress import BarColumn, Progress, TaskID, TextColumn, TimeElapsedColumn
+from rich.table import Column, Table
+
+from nations_royale_env.arena.dry_run import OUTPUT_TOKENS, estimate_series
+from nations_royale_env.arena.events import MatchEnded, MatchStarted
+from nations_royale_env.arena.running import Watcher
+from nations_royale_env.arena.series import Series
+from nations_royale_env.arena.standings import Standing
+from nations_royale_env.files import PathLike
+from nations_royale_env.llm.failures import one_line
+from nations_royale_env.pages.figures import dollars
+
+_MATCHES_TO_LIST = 20  # a longer series of bots shows only its bar
+
+
+def result_of(start: MatchStarted, end: MatchEnded | None) -> str:
+    if end is None:
+        return "unfinished"
+    if end.winner is None:
+        return one_line(f"a draw after {end.turn} turns ({end.reason})")
+    winner = start.seats[end.winner]
+    return one_line(f"{winner.player} wins as {winner.name} after {end.turn} turns ({end.reason})")
+
+
+@contextmanager
+def live_progress(series: Series) -> Iterator[Watcher]:
+    """Bars on a terminal, unless a person is playing at it, and a line for each result."""
+    console = _console(stderr=True)
+    columns = TextColumn("{task.description}", markup=False), BarColumn(), TimeElapsedColumn()
+    hidden = bool(series.players("human")) or not console.is_terminal
+    progress = Progress(*columns, console=console, transient=True, disable=hidden)
+    if hidden:
+        yield _Bars(series, progress)
+    else:
+        with progress:
+            yield _Bars(series, progress)
+
+
+class _Bars(Watcher):
+    def __init__(self, series: Series, progress: Progress) -> None:
+        self._progress, self._matches = progress, series.matches
+        self._lists = series.matches <= _MATCHES_TO_LIST or any(
+            seat.kind != "bot" for seat in series.seats
+        )
+        self._whole = progress.add_task("", total=series.matches)
+        self._playing: dict[int, TaskID] = {}
+        self._spent = ""
+
+    def began(self, finished_earlier: int) -> None:
+        self._advance(finished_earlier)
+
+    def asking(self, start: MatchStarted, turn: int, spent_usd: float) -> None:
+        if start.index not in self._playing:
+            self._playing[start.index] = self._progress.add_task("", total=None)
+        description = f"match {start.index + 1}, turn {turn}"
+        self._progress.update(self._playing[start.index], description=description)
+        self._spent = f", {dollars(spent_usd)}" if spent_usd else ""
+        self._advance(0)
+
+    def ended(self, start: MatchStarted, end: MatchEnded | None) -> None:
+        if start.index in self._playing:
+            self._progress.remove_task(self._playing.pop(start.index))
+        if self._lists:
+            self.say(f"match {start.index + 1}: {result_of(start, end)}")
+        self._advance(end is not None)
+
+    def interrupted(self) -> None:
+        self.say("waiting for the replies under way; Ctrl-C again drops them")
+
+    def say(self, line: str) -> None:
+        self._progress.console.print(line, soft_wrap=True)
+
+    def _advance(self, matches: int) -> None:
+        self._progress.advance(self._whole, matches)
+        done = f"{self._progress.tasks[0].completed:,.0f} of {self._matches:,} matches"
+        self._progress.update(self._whole, description=done + self._spent)
+
+
+def show_standings(standings: dict[str, Standing], folder: PathLike) -> None:
+    heads = ("matches", "wins", "draws", "requests", "errors", "cost")
+    columns = (Column(head, justify="right") for head in heads)
+    table = Table(Column("player", overflow="fold"), *columns, box=None, pad_edge=False)
+    for player, row in standings.items():
+        counts = (row.matches, row.wins, row.draws, row.requests, row.errors)
+        table.add_row(one_line(player), *(f"{count:,}" for count in counts), dollars(row.cost_usd))
+    console = _console()
+    console.print(table)
+    console.print(f"Ratings and pages: nations-royale arena site {folder}", soft_wrap=True)
+
+
+def show_estimates(series: Series) -> None:
+    estimates = estimate_series(series)
+    for estimate in estimates:
+        print(estimate)
+    print(
+        f"That is if every match goes the distance, with {OUTPUT_TOKENS} tokens in each reply; "
+        "long reasoning costs several times as much. Nothing was sent or written."
+        if estimates
+        else "No seat is a model, so this costs nothing. Nothing was written."
+    )
+
+
+def _console(stderr: bool = False) -> Console:
+    return Console(stderr=stderr, markup=False, emoji=False, highlight=False)

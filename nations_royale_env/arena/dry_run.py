@@ -1,0 +1,41 @@
+"""What a series would cost, from a rehearsal in which every seat plays its defaults."""
+
+from collections import Counter
+from statistics import fmean
+
+from nations_royale_env.arena.events import Reply, Seat
+from nations_royale_env.arena.plugin import load_game
+from nations_royale_env.arena.scribe import Scribe
+from nations_royale_env.arena.series import Series
+from nations_royale_env.arena.table import Request, run_match
+from nations_royale_env.llm.prices import Estimate, estimate
+
+OUTPUT_TOKENS = 500  # a note, orders and a little reasoning
+TALK_CHARACTERS = 4000  # the messages, notes and news that a rehearsal lacks
+
+
+def estimate_series(series: Series, output_tokens: int = OUTPUT_TOKENS) -> list[Estimate]:
+    """One estimate per model, for matches that all go the distance. Nothing is sent or written."""
+    seated = Counter(
+        seat.player
+        for seat in series.seats
+        if seat.kind == "model" and seat.player not in series.functions
+    )
+    if not seated:
+        return []
+    first = series.set_up(0)[0]
+    stand_ins = [Seat(name=seat.name, player="stand-in", kind="model") for seat in first.seats]
+    game = load_game(series.game)(stand_ins, first.seed, series.options)
+    sizes: list[int] = []
+
+    def say_nothing(requests: list[Request], scribe: Scribe) -> list[Reply]:
+        sizes.extend(len(r.system) + len(r.prompt) for r in requests if not r.retry)
+        return [Reply(seat=r.seat, phase=r.phase, retry=r.retry, text="") for r in requests]
+
+    run_match(game, game.start("rehearsal", series.game, 0), Scribe(), say_nothing)
+    requests = series.matches * (game.requests_per_seat() or round(len(sizes) / len(stand_ins)))
+    characters = fmean(sizes or [0]) + TALK_CHARACTERS
+    return [
+        estimate(model, seats * requests, characters, output_tokens)
+        for model, seats in seated.items()
+    ]

@@ -1,0 +1,59 @@
+"""Getting replies from the models and people of one match."""
+
+from collections.abc import Sequence
+from functools import partial
+
+from nations_royale_env.arena.events import Reply, Seat, Suspended
+from nations_royale_env.arena.scribe import Scribe
+from nations_royale_env.arena.table import Request
+from nations_royale_env.arena.terminal import ask_person
+from nations_royale_env.llm.failures import Outage, Stopped
+from nations_royale_env.llm.session import Session
+
+MAX_REPLY_CHARACTERS = 200_000  # a longer one counts as truncated and is dropped: logs have a limit
+
+
+def ask_players(
+    session: Session, seats: Sequence[Seat], requests: list[Request], scribe: Scribe
+) -> list[Reply]:
+    """People answer one after another, and then the models all at once."""
+    replies: list[Reply] = []
+
+    def ask(request: Request) -> None:
+        seat = seats[request.seat]
+        try:
+            person = seat.kind == "human"
+            reply = ask_person(request) if person else _ask_model(session, seat.player, request)
+        except (Outage, Stopped) as reason:
+            scribe.save(Suspended(seat=request.seat, reason=str(reason)))
+            raise
+        scribe.save(reply)
+        replies.append(reply)
+
+    together = []
+    for request in requests:
+        if seats[request.seat].kind == "human" or len(requests) == 1:
+            ask(request)
+        else:
+            together.append(partial(ask, request))
+    if together and (suspensions := session.run(together, len(together))):
+        raise suspensions[0]
+    if len(replies) < len(requests):
+        raise Stopped("the run was stopped")
+    return replies
+
+
+def _ask_model(session: Session, name: str, request: Request) -> Reply:
+    answer = session.models[name].ask(request.system, request.prompt)
+    fits = len(answer.text) <= MAX_REPLY_CHARACTERS
+    return Reply(
+        seat=request.seat,
+        phase=request.phase,
+        retry=request.retry,
+        text=answer.text if fits else "",
+        ending=answer.ending if fits else "truncated",
+        seconds=answer.seconds,
+        tokens_in=answer.usage.input if answer.usage else None,
+        tokens_out=answer.usage.output if answer.usage else None,
+        cost_usd=answer.cost_usd,
+    )

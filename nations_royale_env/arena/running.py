@@ -1,0 +1,132 @@
+"""Playing a series into a run folder. Run again, it goes on from where it stopped."""
+
+import threading
+from collections.abc import Iterator
+from functools import partial
+from pathlib import Path
+
+from nations_royale_env.arena.events import MatchEnded, MatchStarted, Reply
+from nations_royale_env.arena.folder import run_folder
+from nations_royale_env.arena.log import has_begun, log_paths, read_ends, read_log
+from nations_royale_env.arena.players import ask_players
+from nations_royale_env.arena.prompts import PROMPT_VERSION
+from nations_royale_env.arena.scribe import MismatchError, Scribe
+from nations_royale_env.arena.series import Series
+from nations_royale_env.arena.standings import Standing, standings
+from nations_royale_env.arena.table import Request, run_match
+from nations_royale_env.errors import InputError, UnfinishedError
+from nations_royale_env.files import PathLike
+from nations_royale_env.llm import DEFAULT_CONCURRENCY
+from nations_royale_env.llm.failures import Outage, Stopped
+from nations_royale_env.llm.session import Session, check_concurrency
+from nations_royale_env.llm.specs import Options
+from nations_royale_env.runs import Journal, RunFolder
+
+
+class Watcher:
+    """Told how a series is going, from any thread. This one does nothing about it."""
+
+    def began(self, finished_earlier: int) -> None: ...
+
+    def asking(self, start: MatchStarted, turn: int, spent_usd: float) -> None: ...
+
+    def ended(self, start: MatchStarted, end: MatchEnded | None) -> None:
+        """`end` is None for a match that was suspended."""
+
+    def interrupted(self) -> None: ...
+
+
+def play_series(
+    series: Series,
+    out: PathLike,
+    options: Options | None = None,
+    *,
+    concurrency: int = DEFAULT_CONCURRENCY,
+    max_cost: float | None = None,
+    watcher: Watcher | None = None,
+) -> dict[str, Standing]:
+    """Play every unfinished match. If any is suspended, raise UnfinishedError after the rest."""
+    check_concurrency(concurrency)
+    options = options or Options()
+    models = series.players("model")
+    hosted = [name for name in models if name not in series.functions]
+    functions = {name: series.functions[name] for name in models if name not in hosted}
+    with (
+        Session(hosted, options, functions=functions, max_cost=max_cost) as session,
+        run_folder(out) as folder,
+    ):
+        _require_settings(folder, series, options)
+        if max_cost is not None:
+            for player, reply in _stored_replies(folder.path):
+                session.budget.count(player, reply.cost_usd)
+        _Run(series, folder.path, session, watcher or Watcher()).play(concurrency)
+    return standings(series, out)
+
+
+def _require_settings(folder: RunFolder, series: Series, options: Options) -> None:
+    """Ratings in one folder must not mix versions of a game, or settings of a model."""
+    folder.require(series.game, {"version": series.game_version, "prompt": PROMPT_VERSION})
+    for model in series.players("model"):
+        changed = folder.manifest.settings.get(model, options.recorded()) != options.recorded()
+        unheard = changed and all(player != model for player, _ in _stored_replies(folder.path))
+        folder.require(model, options.recorded(), replace=unheard)
+
+
+def _stored_replies(folder: Path) -> Iterator[tuple[str, Reply]]:
+    for path in filter(has_begun, log_paths(folder)):
+        seats = read_ends(path)[0].seats
+        if any(seat.kind == "model" for seat in seats):
+            yield from ((seats[reply.seat].player, reply) for reply in read_log(path).of(Reply))
+
+
+class _Run:
+    def __init__(self, series: Series, folder: Path, session: Session, watcher: Watcher) -> None:
+        self._series, self._folder, self._session, self._watcher = series, folder, session, watcher
+        self._no_point_in_starting = threading.Event()
+
+    def play(self, concurrency: int) -> None:
+        series = self._series
+        unfinished = [index for index in range(series.matches) if not self._is_finished(index)]
+        self._watcher.began(series.matches - len(unfinished))
+        jobs = [partial(self._play_match, index) for index in unfinished]
+        reasons: list[Outage | Stopped] = []
+        if series.players("model") and not series.players("human"):
+            reasons = self._session.run(jobs, concurrency, self._watcher.interrupted)
+        else:  # bots gain nothing from threads, and people share one terminal
+            for job in jobs:
+                try:
+                    job()
+                except (Outage, Stopped) as reason:
+                    reasons.append(reason)
+        if reasons:
+            left = sum(not self._is_finished(index) for index in unfinished)
+            raise UnfinishedError(
+                f"{left} of {series.matches} matches are unfinished, and the same command "
+                f"resumes them: {reasons[0]}"
+            )
+
+    def _is_finished(self, index: int) -> bool:
+        path = self._series.log_path(self._folder, index)
+        return has_begun(path) and read_ends(path)[1] is not None
+
+    def _play_match(self, index: int) -> None:
+        if self._no_point_in_starting.is_set():
+            return
+        game, start = self._series.set_up(index)
+        path = self._series.log_path(self._folder, index)
+        journal = Journal(path, durable=any(seat.kind != "bot" for seat in start.seats))
+        scribe = Scribe(read_log(path).events if has_begun(path) else (), journal)
+        try:
+            end = run_match(game, start, scribe, partial(self._ask, start))
+        except MismatchError as error:
+            raise InputError(f"cannot resume {path}: {error}") from None
+        except (Outage, Stopped) as reason:
+            if isinstance(reason, Stopped):  # the cap is reached, or a model is down for good
+                self._no_point_in_starting.set()
+            self._watcher.ended(start, None)
+            raise
+        self._watcher.ended(start, end)
+
+    def _ask(self, start: MatchStarted, requests: list[Request], scribe: Scribe) -> list[Reply]:
+        self._watcher.asking(start, scribe.turn, self._session.budget.spent_usd)
+        return ask_players(self._session, start.seats, requests, scribe)

@@ -1,0 +1,120 @@
+"""The table that every game is played at: it asks, reads, retries once, and passes on talk."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import partial
+from typing import Any, Literal
+
+from nations_royale_env.arena.events import (
+    AnyEvent,
+    Error,
+    MatchEnded,
+    MatchStarted,
+    Message,
+    Reply,
+    Thought,
+)
+from nations_royale_env.arena.plugin import (
+    Answer,
+    Game,
+    IllegalError,
+    Question,
+    UnreadableError,
+)
+from nations_royale_env.arena.prompts import CHAT, CHAT_TASK, Prompter, system_prompt
+from nations_royale_env.arena.replies import Talk, read_talk, split_reply
+from nations_royale_env.arena.scribe import Scribe
+
+
+@dataclass(frozen=True)
+class Request:
+    seat: int
+    phase: str
+    retry: bool
+    system: str
+    prompt: str
+
+
+# Gets a reply to each request, saving it with the scribe, or raises to suspend the match.
+Players = Callable[[list[Request], Scribe], list[Reply]]
+
+
+def run_match(game: Game, start: MatchStarted, scribe: Scribe, players: Players) -> MatchEnded:
+    scribe.record(start.model_copy())
+    end = game.play(_Table(game, scribe, players))
+    scribe.record(end)
+    scribe.finish()
+    return end
+
+
+class _Table:
+    def __init__(self, game: Game, scribe: Scribe, players: Players) -> None:
+        self._seats = game.seats
+        self._system = system_prompt(game.manual())
+        self._prompter = Prompter(game.seats)
+        self._scribe = scribe
+        self._players = players
+
+    def record(self, event: AnyEvent) -> None:
+        self._scribe.record(event)
+        self._prompter.notice(event)
+
+    def ask(self, *questions: Question[Answer]) -> list[Answer]:
+        """A game's reader never sees notes or messages, so nothing in them can be played."""
+        return self._ask(questions, lambda question, text: question.read(split_reply(text).rest))
+
+    def chat(self, views: dict[int, str]) -> None:
+        questions = [
+            Question[Talk](seat, CHAT, view, CHAT_TASK, partial(self._talk, seat), [], "silence")
+            for seat, view in views.items()
+            if self._seats[seat].kind != "bot"
+        ]
+        answers = self._ask(questions, lambda question, text: question.read(text))
+        for question, talk in zip(questions, answers, strict=True):
+            for to, text in talk:
+                self.record(Message(seat=question.seat, to=to, text=text))
+
+    def _talk(self, sender: int, text: str) -> Talk:
+        return read_talk(split_reply(text), sender, [seat.name for seat in self._seats])
+
+    def _ask(
+        self, questions: Sequence[Question[Answer]], read: Callable[[Question[Answer], str], Answer]
+    ) -> list[Answer]:
+        answers = {question.seat: question.default for question in questions}
+        if len(answers) < len(questions) or any(self._seats[s].kind == "bot" for s in answers):
+            raise ValueError("a game may put one question to a seat at a time, and none to a bot")
+        complaints: dict[int, str] = {}
+        for retry in (False, True):
+            asked = [q for q in questions if not retry or q.seat in complaints]
+            for question, reply in zip(asked, self._replies(asked, complaints), strict=True):
+                if note := split_reply(reply.text).note:
+                    self.record(Thought(seat=question.seat, phase=question.phase, text=note))
+                try:
+                    answers[question.seat] = read(question, reply.text)
+                except (UnreadableError, IllegalError) as error:
+                    complaints[question.seat] = self._complain(question, reply, error)
+        return list(answers.values())
+
+    def _replies(self, asked: list[Question[Any]], complaints: dict[int, str]) -> list[Reply]:
+        replies, requests = {}, []
+        for question in asked:
+            seat, phase, retry = question.seat, question.phase, question.seat in complaints
+            if stored := self._scribe.stored_reply(seat, phase, retry):
+                replies[seat] = stored
+            else:
+                prompt = self._prompter.prompt(question, complaints.get(seat))
+                requests.append(Request(seat, phase, retry, self._system, prompt))
+        if requests:
+            self._scribe.save()
+            replies |= {reply.seat: reply for reply in self._players(requests, self._scribe)}
+        return [replies[question.seat] for question in asked]
+
+    def _complain(self, question: Question[Any], reply: Reply, error: ValueError) -> str:
+        fault: Literal["illegal", "unreadable"]
+        fault = "illegal" if isinstance(error, IllegalError) else "unreadable"
+        reason = str(error) if reply.ending == "complete" else f"{error} (it was {reply.ending})"
+        default = question.default_text if reply.retry else None
+        self.record(
+            Error(seat=reply.seat, phase=reply.phase, fault=fault, reason=reason, default=default)
+        )
+        return reason

@@ -1,0 +1,57 @@
+"""A person's seat at the terminal. What is typed becomes a reply like a model's."""
+
+import re
+import sys
+import time
+from collections.abc import Sequence
+
+from nations_royale_env.arena.events import Reply
+from nations_royale_env.arena.prompts import CHAT
+from nations_royale_env.arena.replies import MAX_NOTE_CHARACTERS
+from nations_royale_env.arena.table import Request
+from nations_royale_env.llm.failures import Stopped
+
+_MAX_LINES = 200
+_ADDRESS = re.compile(r"\s*(\w+)\s*:(.*)")
+_HOW_TO_CHAT = 'Type messages as "all: text" or "Blue: text", one to a line.'
+_HOW_TO_ORDER = "Type your orders, one to a line and with no tags."
+_HOW_TO_END = 'An empty line sends. "note: text" is a private note, and "?" shows the rules.'
+
+
+def ask_person(request: Request) -> Reply:
+    chat = request.phase == CHAT
+    print(f"\n{request.prompt}\n\n{_HOW_TO_CHAT if chat else _HOW_TO_ORDER}\n{_HOW_TO_END}")
+    started, lines = time.perf_counter(), list[str]()
+    while len(lines) < _MAX_LINES and (line := _typed_line()):
+        if line == "?":
+            print(request.system.partition("# The game")[2])
+        else:
+            lines.append(line)
+    return Reply(
+        seat=request.seat,
+        phase=request.phase,
+        retry=request.retry,
+        text=_as_reply(lines, chat),
+        seconds=round(time.perf_counter() - started, 1),
+    )
+
+
+def _typed_line() -> str:
+    print("> ", end="", flush=True)
+    if not (line := sys.stdin.readline(MAX_NOTE_CHARACTERS)):
+        raise Stopped("the terminal's input ended")
+    return line.strip().encode(errors="replace").decode()
+
+
+def _as_reply(lines: Sequence[str], chat: bool) -> str:
+    tags, orders = [], []
+    for line in lines:
+        addressed = _ADDRESS.fullmatch(line)
+        to, text = addressed.groups() if addressed else ("all", line)
+        if to.lower() == "note":
+            tags.append(f"<note>{text}</note>")
+        elif chat:
+            tags.append(f'<say to="{to}">{text}</say>')
+        else:
+            orders.append(line)
+    return "\n".join([*tags, "<silence/>"] if chat else [*tags, "<orders>", *orders, "</orders>"])
