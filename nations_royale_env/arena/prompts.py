@@ -14,7 +14,7 @@ from nations_royale_env.arena.replies import (
 
 PROMPT_VERSION = 1
 MESSAGES_SHOWN = 30
-NOTES_SHOWN = 3
+NOTES_SHOWN = 6  # more than one turn's
 CHAT = "chat"
 CHAT_TASK = f"Chat. Send up to {MAX_MESSAGES} messages, or stay silent."
 

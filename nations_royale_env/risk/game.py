@@ -1,6 +1,7 @@
 """One game as a Python object, and whole games between bots in one call."""
 
 import copy
+import functools
 import hashlib
 from collections.abc import Sequence
 from typing import NamedTuple, Self, cast
@@ -8,7 +9,7 @@ from typing import NamedTuple, Self, cast
 import numpy as np
 from pydantic import BaseModel, Field, ValidationError
 
-from nations_royale_env.errors import InputError, explain, unknown
+from nations_royale_env.errors import InputError, explain, quoted, unknown
 from nations_royale_env.jit import entry_kernel, kernel
 from nations_royale_env.records import Array, dtype_of
 from nations_royale_env.risk.bitsets import members_of
@@ -87,15 +88,17 @@ class Game:
 
     def play(self, move: Move) -> list[str]:
         """Make a move for the seat to move, and return its rolls of the dice, such as "641:53"."""
-        self._moves[0] = move
+        try:
+            self._moves[0] = move
+        except (OverflowError, TypeError, ValueError):
+            raise IllegalMoveError(f"{quoted(move)} is not a move") from None
         # Every roll costs someone an army.
         armies = self.states["public"]["armies"]
         rolls = np.empty(armies.sum() if move.kind == Kind.ATTACK else 0, np.int64)
         fault, rolled = _play(self.states, self._moves, rolls)
         if fault:
             raise IllegalMoveError(REASONS[Fault(fault)])
-        throws = (divmod(roll, ROLL_BASE) for roll in rolls[:rolled].tolist())
-        return [f"{attack}:{defence}".replace("0", "") for attack, defence in throws]
+        return list(map(_roll_text, rolls[:rolled].tolist()))
 
     def bot_move(self, name: str) -> Move:
         """What a bot would do in the place of the seat to move."""
@@ -145,6 +148,12 @@ def bot_number(name: str) -> int:
     if name not in BOTS:
         raise unknown("Risk bot", name, BOTS)
     return BOTS.index(name)
+
+
+@functools.cache
+def _roll_text(roll: int) -> str:
+    attack, defence = divmod(roll, ROLL_BASE)
+    return f"{attack}:{defence}".replace("0", "")
 
 
 def _checked(players: int, seed: int, max_rounds: int) -> _Setup:

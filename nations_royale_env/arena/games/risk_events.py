@@ -17,12 +17,13 @@ def play_and_tell(game: Game, move: Move) -> list[events.AnyEvent]:
     if move.kind == Kind.TRADE:
         return [_trade(game, move)]
     seat, source, target = game.seat, TERRITORIES[move.source], TERRITORIES[move.target]
+    if move.kind == Kind.PLACE:
+        game.play(move)
+        return [events.Deploy(seat=seat, territory=target, troops=move.armies)]
     hand = game.hand(seat)
     game.play(move)
     told: list[events.AnyEvent] = []
-    if move.kind == Kind.PLACE:
-        told.append(events.Deploy(seat=seat, territory=target, troops=move.armies))
-    elif move.kind == Kind.FORTIFY:
+    if move.kind == Kind.FORTIFY:
         told.append(events.Fortify(seat=seat, source=source, target=target, troops=move.armies))
     drawn = set(game.hand(seat)).difference(hand)
     return told + [events.CardDrawn(seat=seat, card=CARD_NAMES[card]) for card in drawn]
