@@ -16,6 +16,8 @@ import numba
 import numpy as np
 from numba.core import event, types
 from numba.core.registry import CPUDispatcher
+from numba.core.typing.templates import AbstractTemplate, infer_global
+from numba.extending import lower_builtin
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -32,10 +34,12 @@ def kernel(function: Function) -> Function:
     Every whole-number argument arrives 64 bits wide, so a kernel is compiled once, not once for
     each width and constant that it is called with.
     """
-    if _INTERPRETED:
-        return _interpreted(function)
-    options = {"nopython": True, "no_cpython_wrapper": True, **_OPTIONS}
-    return cast(Function, _InnerKernel(function, targetoptions=options))
+    return _inner(function, forceinline=False)
+
+
+def inline_kernel(function: Function) -> Function:
+    """Like `kernel`, but always copied into its callers, where its constant arguments fold."""
+    return _inner(function, forceinline=True)
 
 
 def entry_kernel(function: Function) -> Function:
@@ -51,13 +55,49 @@ def entry_kernel(function: Function) -> Function:
     return cast(Function, compiled)
 
 
+def compiles(function: Any, result: Any, *parameters: Any) -> Callable[[Function], Function]:
+    """Say what kernels run for a plain Python `function`: `build(context, builder, *arguments)`.
+
+    The result and parameters are Numba types; a parameter may also be a class of types.
+    """
+
+    class Typing(AbstractTemplate):
+        key = function
+
+        def generic(self, args: Any, kws: Any) -> Any:
+            given = _widened(args)
+            fits = len(given) == len(parameters) and all(
+                isinstance(kind, wanted) if isinstance(wanted, type) else kind == wanted
+                for kind, wanted in zip(given, parameters, strict=True)
+            )
+            return result(*given) if fits else None
+
+    def register(build: Function) -> Function:
+        infer_global(function, types.Function(Typing))
+        lower_builtin(function, *parameters)(lambda c, b, _, arguments: build(c, b, *arguments))
+        return build
+
+    return register
+
+
+def _inner(function: Function, forceinline: bool) -> Function:
+    if _INTERPRETED:
+        return _interpreted(function)
+    options = {"nopython": True, "no_cpython_wrapper": True, "forceinline": forceinline, **_OPTIONS}
+    return cast(Function, _InnerKernel(function, targetoptions=options))
+
+
+def _widened(kinds: Any) -> tuple[Any, ...]:
+    whole = (types.Integer, types.IntEnumMember)
+    return tuple(types.int64 if isinstance(k, whole) else types.unliteral(k) for k in kinds)
+
+
 class _InnerKernel(CPUDispatcher):
     def __call__(self, *args: Any) -> Any:
         return _interpreted(self.py_func)(*args)
 
     def get_call_template(self, args: Any, kws: Any) -> Any:
-        wide = (types.int64 if isinstance(a, types.Integer) else types.unliteral(a) for a in args)
-        return super().get_call_template(tuple(wide), kws)
+        return super().get_call_template(_widened(args), kws)
 
 
 def _interpreted(function: Function) -> Function:
@@ -88,6 +128,14 @@ def _imported_files(file: Path) -> set[Path]:
         if module.is_dir():
             modules += [module / name for name in re.findall(r"\w+", names)]
     return {path for module in modules if (path := module.with_suffix(".py")).is_file()}
+
+
+def wide(number: int) -> int:
+    """A record's narrow number at 64 bits, which in a kernel `int` does not give."""
+    return int(number)
+
+
+compiles(wide, types.int64, types.int64)(lambda context, builder, number: number)
 
 
 class _CompileNotice(event.Listener):

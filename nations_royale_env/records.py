@@ -17,6 +17,7 @@ Int8: TypeAlias = Annotated[int, np.int8]
 Int16: TypeAlias = Annotated[int, np.int16]
 Int32: TypeAlias = Annotated[int, np.int32]
 Int64: TypeAlias = Annotated[int, np.int64]
+Float32: TypeAlias = Annotated[float, np.float32]
 
 CACHE_LINE = 64
 
@@ -34,7 +35,16 @@ def dtype_of(record: type[Record]) -> np.dtype[Any]:
         element, *shape = getattr(hint, "__metadata__", (hint,))
         nested = issubclass(element, Record)
         fields.append((name, dtype_of(element) if nested else element, tuple(shape)))
-    return np.dtype((np.record, np.dtype(fields, align=True)))
+    packed = np.dtype(fields, align=True)
+    # Large records fill whole cache lines, so that the vectors of the next one stay aligned.
+    unit = CACHE_LINE if packed.itemsize > 4 * CACHE_LINE else 1
+    names = [name for name, *_ in fields]
+    layout = {
+        "names": names,
+        "formats": [packed[name] for name in names],
+        "itemsize": -(-packed.itemsize // unit) * unit,
+    }
+    return np.dtype((np.record, np.dtype(layout, align=True)))  # type: ignore[call-overload]
 
 
 def new_records(record: type[Record], count: int) -> Array:
@@ -42,3 +52,8 @@ def new_records(record: type[Record], count: int) -> Array:
     dtype = dtype_of(record)
     memory = np.zeros(count * dtype.itemsize + CACHE_LINE, np.uint8)
     return np.ndarray(count, dtype, memory, offset=-memory.ctypes.data % CACHE_LINE)
+
+
+def bytes_of(records: Array) -> Array:
+    """View records as plain bytes: copying those is quicker, and keeps the padding too."""
+    return np.frombuffer(records, np.uint8)

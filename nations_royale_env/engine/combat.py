@@ -1,0 +1,56 @@
+"""Columns land: they reinforce, take a province or wear it down."""
+
+from nations_royale_env.engine.codes import NEUTRAL, Happening
+from nations_royale_env.engine.marching import cost_to_take, put_on_wheel, retire, whole_troops
+from nations_royale_env.engine.news import report
+from nations_royale_env.engine.rules import TROOP, Rules
+from nations_royale_env.engine.state import NO_COLUMN, WHEEL_TICKS, Atlas, Board, WarState
+from nations_royale_env.engine.territory import change_hands
+from nations_royale_env.engine.victory import put_out
+from nations_royale_env.jit import kernel, wide
+
+
+@kernel
+def land_columns(war: WarState, atlas: Atlas, rules: Rules) -> None:
+    board = war.board
+    spoke = board.tick % WHEEL_TICKS
+    slot = board.first_landing[spoke]
+    board.first_landing[spoke] = NO_COLUMN
+    while slot != NO_COLUMN:
+        column = board.columns[slot]
+        following = column.next_on_wheel
+        if column.lands_tick > board.tick:  # a march longer than one turn of the wheel
+            put_on_wheel(board, slot)
+        else:
+            if column.troops > 0:
+                _land(war, atlas, rules, column.nation, column.target, column.troops)
+            retire(board, slot)
+        slot = following
+
+
+@kernel
+def _land(war: WarState, atlas: Atlas, rules: Rules, nation: int, target: int, troops: int) -> None:
+    board = war.board
+    defender = wide(board.owner[target])
+    if defender == nation:
+        board.garrison[target] += troops * TROOP
+    elif _fight(board, nation, target, troops):
+        change_hands(atlas, rules, board, target, nation)
+        if board.province_count[defender] == 0 and defender != NEUTRAL:
+            put_out(war, atlas, defender, nation)
+
+
+@kernel
+def _fight(board: Board, nation: int, target: int, troops: int) -> bool:
+    """Leave the survivors as the garrison, and say whether they are the attacker's."""
+    garrison, defence = wide(board.garrison[target]), wide(board.defence_percent[target])
+    taken = troops >= cost_to_take(board, target)
+    happening = Happening.CAPTURED if taken else Happening.REPELLED
+    event = report(board, happening, nation, board.owner[target], target)
+    event.troops, event.garrison_before = troops, whole_troops(board, target)
+    if taken:
+        board.garrison[target] = troops * TROOP - garrison * defence // 100
+    else:
+        board.garrison[target] = garrison - troops * TROOP * 100 // defence
+    event.garrison_after = whole_troops(board, target)
+    return taken

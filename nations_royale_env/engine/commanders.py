@@ -1,0 +1,129 @@
+"""The computer commanders: one order a plan, and an answer on the tick that a threat appears."""
+
+from nations_royale_env.engine.codes import NOWHERE, Verb
+from nations_royale_env.engine.economy import BARRACKS, FORT, TOWN
+from nations_royale_env.engine.marching import cost_to_take
+from nations_royale_env.engine.orders import Order, give, group_send, no_order
+from nations_royale_env.engine.rules import Rules
+from nations_royale_env.engine.sets import Provinces, load, members
+from nations_royale_env.engine.state import WHEEL_TICKS, Atlas, Board, Seat, WarState
+from nations_royale_env.engine.tactics import (
+    UNRANKED,
+    buy_near_home,
+    cheapest,
+    gather,
+    open_targets,
+    ranked,
+    save_capital,
+    staging_post,
+    winner,
+    with_margin,
+)
+from nations_royale_env.jit import kernel, wide
+from nations_royale_env.rng import chance, draw
+
+_WARIEST_MARGIN_PERCENT = 150
+_BOLDEST_MARGIN_PERCENT = 110
+_PURCHASES = (BARRACKS, BARRACKS, TOWN, FORT)
+_FORWARD_SHARE_PERCENT = 50
+_PROVINCES_WITH_AN_INTERIOR = 12
+
+
+@kernel
+def brief_commander(war: WarState, rules: Rules, seat: Seat) -> None:
+    """Draw a commander's secrets from its stream."""
+    seat.aggression = draw(seat.stream, 101)
+    seat.grace_tick = rules.temper.grace_ticks * (50 + draw(seat.stream, 101)) // 100
+    _schedule(war, seat, 1 + draw(seat.stream, _pace_ticks(rules, seat)))
+
+
+@kernel
+def run_plans(war: WarState, atlas: Atlas, rules: Rules) -> None:
+    board, spoke = war.board, war.board.tick % WHEEL_TICKS
+    due = war.secrets.plans_due[spoke] & board.alive
+    war.secrets.plans_due[spoke] = 0
+    for nation in members(due):
+        seat = war.secrets.seats[nation]
+        _schedule(war, seat, _pace_ticks(rules, seat))
+        give(atlas, rules, board, seat, _plan(atlas, rules, board, seat))
+
+
+@kernel
+def answer_threats(war: WarState, atlas: Atlas, rules: Rules) -> None:
+    board = war.board
+    for nation in members(board.threatened & board.alive & ~board.players):
+        seat = war.secrets.seats[nation]
+        if chance(seat.stream, rules.temper.defend_percent):
+            give(atlas, rules, board, seat, save_capital(atlas, board, nation, rules.temper.reach))
+    board.threatened = 0
+
+
+@kernel
+def _pace_ticks(rules: Rules, seat: Seat) -> int:
+    return rules.temper.plan_ticks * (250 - wide(seat.aggression)) // 200
+
+
+@kernel
+def _schedule(war: WarState, seat: Seat, ticks: int) -> None:
+    war.secrets.plans_due[(war.board.tick + ticks) % WHEEL_TICKS] |= 1 << wide(seat.nation)
+
+
+@kernel
+def _plan(atlas: Atlas, rules: Rules, board: Board, seat: Seat) -> Order:
+    """Take a rival's capital if it can; else build, expand, or move troops to the front."""
+    nation = wide(seat.nation)
+    spared = _spared_players(board, seat)
+    targets = open_targets(board, nation)
+    for player in members(spared):
+        targets &= ~load(board.held[player])
+    if targets & load(board.capitals):
+        order = _attack(atlas, rules, board, seat, cheapest(board, targets & load(board.capitals)))
+        if order.verb != Verb.WAIT:
+            return order
+    if seat.gold >= rules.price[BARRACKS] and chance(seat.stream, rules.temper.build_percent):
+        building = _PURCHASES[draw(seat.stream, len(_PURCHASES))]
+        return buy_near_home(atlas, rules, board, seat, building)
+    target = _best_target(atlas, rules, board, targets, _prey(atlas, board, nation, spared))
+    if target == NOWHERE:
+        return no_order()
+    order = _attack(atlas, rules, board, seat, target)
+    if order.verb != Verb.WAIT or board.province_count[nation] < _PROVINCES_WITH_AN_INTERIOR:
+        return order
+    front = staging_post(atlas, board, nation, target)
+    return group_send(front, _FORWARD_SHARE_PERCENT, 2 * rules.temper.reach)
+
+
+@kernel
+def _spared_players(board: Board, seat: Seat) -> int:
+    """The players that its grace clock still covers: those who have not marched on it."""
+    return (board.players & ~board.attackers[seat.nation]) * (board.tick < seat.grace_tick)
+
+
+@kernel
+def _prey(atlas: Atlas, board: Board, nation: int, spared: int) -> int:
+    """The nearest capital worth hunting, or its own if there is none."""
+    quarry = board.alive & ~board.fallen & ~spared
+    for place in range(1, atlas.nation_count):
+        rival = wide(atlas.nearest_nations[nation, place])
+        if quarry >> rival & 1:
+            return atlas.capital[rival]
+    return atlas.capital[nation]
+
+
+@kernel
+def _best_target(atlas: Atlas, rules: Rules, board: Board, targets: Provinces, prey: int) -> int:
+    temper, from_prey = rules.temper, atlas.distance[prey]
+    best = UNRANKED
+    for target in members(targets):
+        price = cost_to_take(board, target) + temper.hunt_troops * wide(from_prey[target])
+        weight = 100 if board.players >> wide(board.owner[target]) & 1 else temper.liking_percent
+        best = min(best, ranked(price * weight, target))
+    return winner(best)
+
+
+@kernel
+def _attack(atlas: Atlas, rules: Rules, board: Board, seat: Seat, target: int) -> Order:
+    daring = (_WARIEST_MARGIN_PERCENT - _BOLDEST_MARGIN_PERCENT) * wide(seat.aggression) // 100
+    troops = with_margin(board, target, _WARIEST_MARGIN_PERCENT - daring)
+    temper = rules.temper
+    return gather(atlas, board, seat.nation, target, troops, temper.share_percent, temper.reach)

@@ -1,0 +1,87 @@
+"""What a province grows, earns and withstands, and what buildings cost."""
+
+from nations_royale_env.engine.codes import NEUTRAL, Building, Refusal
+from nations_royale_env.engine.rules import TROOP, Rules
+from nations_royale_env.engine.sets import load, only, store
+from nations_royale_env.engine.state import Atlas, Board, Seat, WarState
+from nations_royale_env.jit import kernel, wide
+
+BARRACKS, FORT, TOWN, CAMP, MUSTER = (int(building) for building in Building)
+
+
+@kernel
+def pay_second(war: WarState, atlas: Atlas) -> None:
+    board = war.board
+    for province in range(atlas.province_count):
+        garrison = board.garrison[province]
+        grown = min(garrison + board.growth[province], wide(board.cap[province]) * TROOP)
+        board.garrison[province] = max(garrison, grown)
+    for nation in range(atlas.nation_count):
+        war.secrets.seats[nation].gold += board.income[nation]
+
+
+@kernel
+def is_home(atlas: Atlas, board: Board, province: int) -> bool:
+    """Is this the capital of the nation that holds it?"""
+    owner = board.owner[province]
+    return (atlas.capital_of[province] == owner) & (owner != NEUTRAL)
+
+
+@kernel
+def province_income(atlas: Atlas, rules: Rules, board: Board, province: int) -> int:
+    towns = board.levels[province, TOWN] * rules.town_income
+    return rules.province_income + towns + is_home(atlas, board, province) * rules.capital_income
+
+
+@kernel
+def refit(atlas: Atlas, rules: Rules, board: Board, province: int) -> None:
+    """Bring a province's cap, growth and defence up to date with its owner and buildings."""
+    size, owner = atlas.sizes[province], wide(board.owner[province])
+    home = is_home(atlas, board, province)
+    barracks, forts = board.levels[province, BARRACKS], board.levels[province, FORT]
+    growth = rules.growth_by_size[size] + barracks * rules.barracks_growth
+    growth += home * rules.capital_growth
+    growth_percent = 100 if board.players >> owner & 1 else rules.temper.growth_percent
+    board.growth[province] = (owner != NEUTRAL) * growth * growth_percent // 100
+    cap = rules.cap_by_size[size] + barracks * rules.barracks_cap
+    board.cap[province] = cap + home * rules.capital_cap
+    defence = 100 + forts * rules.fort_defence_percent
+    board.defence_percent[province] = defence + home * rules.capital_defence_percent
+
+
+@kernel
+def price_of(rules: Rules, board: Board, province: int, building: int) -> int:
+    return rules.price[building] * (board.levels[province, building] + 1)
+
+
+@kernel
+def has_post(board: Board, province: int) -> bool:
+    return board.levels[province, CAMP] + board.levels[province, MUSTER] > 0
+
+
+@kernel
+def check_build(rules: Rules, board: Board, seat: Seat, province: int, building: int) -> Refusal:
+    if board.owner[province] != seat.nation:
+        return Refusal.NOT_YOURS
+    if building >= CAMP and has_post(board, province):
+        return Refusal.POST_STANDS
+    if board.levels[province, building] >= rules.top_level[building]:
+        return Refusal.TOP_LEVEL
+    if seat.gold < price_of(rules, board, province, building):
+        return Refusal.TOO_LITTLE_GOLD
+    return Refusal.NONE
+
+
+@kernel
+def build(
+    atlas: Atlas, rules: Rules, board: Board, seat: Seat, province: int, building: int
+) -> Refusal:
+    refusal = check_build(rules, board, seat, province, building)
+    if refusal == Refusal.NONE:
+        seat.gold -= price_of(rules, board, province, building)
+        board.income[seat.nation] -= province_income(atlas, rules, board, province)
+        board.levels[province, building] += 1
+        board.income[seat.nation] += province_income(atlas, rules, board, province)
+        store(board.developed, load(board.developed) | only(province))
+        refit(atlas, rules, board, province)
+    return refusal

@@ -1,0 +1,148 @@
+"""The records: a map's atlas, which wars share and only read, and everything about one war."""
+
+from typing import Annotated, TypeAlias
+
+import numpy as np
+
+from nations_royale_env.engine.codes import Building
+from nations_royale_env.engine.sets import WORDS
+from nations_royale_env.limits import MAX_NATIONS, MAX_PROVINCES
+from nations_royale_env.records import Array, Int8, Int16, Int32, Int64, Record
+from nations_royale_env.rng import Stream
+
+OWNERS = MAX_NATIONS + 1  # the nations, then NEUTRAL
+COLUMN_SLOTS = 1024
+NO_COLUMN = 0  # slot 0 is never used, so that a wiped record has empty lists
+MAX_EVENTS = 512
+WHEEL_TICKS = 256
+
+ProvinceSet: TypeAlias = Annotated[Array, np.uint64, WORDS]
+SetByNation: TypeAlias = Annotated[Array, np.uint64, OWNERS, WORDS]
+Nations: TypeAlias = Int64  # a bit for each nation
+
+
+class Atlas(Record):
+    by_land: Annotated[Array, np.uint64, MAX_PROVINCES, WORDS]  # each province's neighbours
+    by_sea: Annotated[Array, np.uint64, MAX_PROVINCES, WORDS]
+    everywhere: ProvinceSet
+    sizes: Annotated[Array, np.int8, MAX_PROVINCES]
+    capital_of: Annotated[Array, np.int8, MAX_PROVINCES]  # a nation, or NEUTRAL
+    capital: Annotated[Array, np.int16, MAX_NATIONS]
+    nearest_nations: Annotated[Array, np.int8, MAX_NATIONS, MAX_NATIONS]  # itself first
+    province_count: Int32
+    nation_count: Int32
+    distance: Annotated[Array, np.uint8, MAX_PROVINCES, MAX_PROVINCES]  # borders, at most 255
+    toward: Annotated[Array, np.int16, MAX_PROVINCES, MAX_PROVINCES]  # [aim, here]: the next step
+
+
+class Column(Record):
+    troops: Int32  # 0 once it has landed or disbanded
+    left_tick: Int16
+    lands_tick: Int16
+    origin: Int16  # the farthest source
+    target: Int16
+    next_on_wheel: Int16  # also links the free slots
+    next_bound: Int16  # the next column with the same target
+    nation: Int8
+
+
+class Event(Record):
+    troops: Int32  # a battle's column, and the garrison before and after it; otherwise 0
+    garrison_before: Int32
+    garrison_after: Int32
+    tick: Int16
+    province: Int16
+    happening: Int8
+    nation: Int8
+    other: Int8
+
+
+class Board(Record):
+    """All that every player may know. What each step reads comes first."""
+
+    held: SetByNation
+    frontier: SetByNation  # not held, but bordering held land; not kept for NEUTRAL
+    bound: SetByNation  # where the nation's columns are going
+    capitals: ProvinceSet  # of the nations still in the war
+    developed: ProvinceSet  # with any building
+    aimed: ProvinceSet  # with a camp or muster that has an aim
+
+    garrison: Annotated[Array, np.int32, MAX_PROVINCES]  # thousandths of a troop
+    cap: Annotated[Array, np.int16, MAX_PROVINCES]  # troops
+    growth: Annotated[Array, np.int16, MAX_PROVINCES]  # thousandths of a troop a second
+    defence_percent: Annotated[Array, np.int16, MAX_PROVINCES]
+    first_bound: Annotated[Array, np.int16, MAX_PROVINCES]
+    owner: Annotated[Array, np.int8, MAX_PROVINCES]
+    levels: Annotated[Array, np.int8, MAX_PROVINCES, len(Building)]
+
+    attackers: Annotated[Array, np.int64, OWNERS]  # the nations that have ever marched on it
+    income: Annotated[Array, np.int32, OWNERS]  # gold a second
+    province_count: Annotated[Array, np.int16, OWNERS]
+    falls_tick: Annotated[Array, np.int16, OWNERS]  # when it goes out, while in `fallen`
+    outcome: Annotated[Array, np.int8, OWNERS]
+
+    players: Nations
+    alive: Nations
+    fallen: Nations  # whose capital is in other hands
+    threatened: Nations  # whose capital came into danger on this tick
+    tick: Int32
+    deadline_tick: Int32  # no clock runs out before this
+    sealer: Int32  # NEUTRAL while nobody holds enough of the world
+    seal_tick: Int32
+    over: Int32
+    event_count: Int32  # may exceed MAX_EVENTS: those that do not fit are still counted
+    free_column: Int32
+    last_used_column: Int32
+
+    # Columns wait in one list per tick, modulo the wheel, in the order that they left.
+    first_landing: Annotated[Array, np.int16, WHEEL_TICKS]
+    last_landing: Annotated[Array, np.int16, WHEEL_TICKS]
+    columns: Annotated[Array, Column, COLUMN_SLOTS]
+    aim: Annotated[Array, np.int16, MAX_PROVINCES]  # while in `aimed`
+    events: Annotated[Array, Event, MAX_EVENTS + 1]  # the last takes those that do not fit
+
+
+class Seat(Record):
+    """What only one nation knows."""
+
+    stream: Stream
+    gold: Int32
+    nation: Int8
+    aggression: Int8  # 0 to 100
+    grace_tick: Int16
+
+
+class Secrets(Record):
+    """What no player knows, but for its own seat."""
+
+    seats: Annotated[Array, Seat, OWNERS]
+    plans_due: Annotated[Array, np.int64, WHEEL_TICKS]  # the commanders that plan on each tick
+    key: Int64
+    stream: Stream
+    player_count: Int64
+    seating: Annotated[Array, np.int8, MAX_NATIONS]  # the players, in this decision's order
+
+
+class WarState(Record):
+    secrets: Secrets
+    board: Board
+
+
+class Outlook(Record):
+    """A copy of what one seat may know."""
+
+    board: Board
+    seat: Seat
+
+
+class OrderRow(Record):
+    """A player's order as it is given, logged and stored."""
+
+    sources: ProvinceSet  # SEND with `within` NAMED
+    tick: Int16
+    within: Int16
+    target: Int16  # SEND: the target; BUILD and RALLY: the province
+    amount: Int16  # SEND: percent; BUILD: the building; RALLY: the aim; VOID: the refusal
+    nation: Int8
+    verb: Int8
+    refusal: Int8

@@ -1,0 +1,125 @@
+"""Moves that commanders and scripted players share. They see the board and one seat, no more.
+
+Each returns an order that the default action space can express, or `no_order()`.
+"""
+
+from nations_royale_env.engine.codes import ALL, NOWHERE, Refusal
+from nations_royale_env.engine.economy import CAMP, check_build
+from nations_royale_env.engine.marching import cost_to_take, group_call, levy, troops_bound
+from nations_royale_env.engine.orders import Order, build_order, group_send, no_order
+from nations_royale_env.engine.posts import next_objective
+from nations_royale_env.engine.routes import neighbours
+from nations_royale_env.engine.rules import Rules
+from nations_royale_env.engine.sets import Provinces, load, members, nothing, only
+from nations_royale_env.engine.state import Atlas, Board, Seat
+from nations_royale_env.jit import kernel, wide
+from nations_royale_env.limits import MAX_PROVINCES
+
+SHARES = (10, 25, 50, 75, 100)
+GROUPS = (1, 2, 4, 6, ALL)
+UNRANKED = 2**62 - 1
+
+
+@kernel
+def ranked(price: int, province: int) -> int:
+    """Pack a province with its price, so that `min` finds the cheapest without a branch."""
+    return price * MAX_PROVINCES + province
+
+
+@kernel
+def winner(rank: int) -> int:
+    return NOWHERE if rank == UNRANKED else rank % MAX_PROVINCES
+
+
+@kernel
+def cheapest(board: Board, provinces: Provinces) -> int:
+    best = UNRANKED
+    for province in members(provinces):
+        best = min(best, ranked(cost_to_take(board, province), province))
+    return winner(best)
+
+
+@kernel
+def open_targets(board: Board, nation: int) -> Provinces:
+    """The bordering provinces that none of the nation's columns is bound for."""
+    return load(board.frontier[nation]) & ~load(board.bound[nation])
+
+
+@kernel
+def with_margin(board: Board, target: int, margin_percent: int) -> int:
+    return (cost_to_take(board, target) * margin_percent + 99) // 100
+
+
+@kernel
+def gather(
+    atlas: Atlas, board: Board, nation: int, target: int, troops: int, share: int, reach: int
+) -> Order:
+    """Send at least `troops` to a target, from the smallest group within `reach` that has them."""
+    raised = levy(
+        atlas, board, group_call(atlas, board, nation, target, reach, share, troops), False
+    )
+    if raised.troops < troops:
+        return no_order()
+    distance = min(raised.distance, reach)
+    within = distance + (distance & 1) * (distance > 1)
+    return group_send(target, share, within if within <= GROUPS[-2] else ALL)
+
+
+@kernel
+def save_capital(atlas: Atlas, board: Board, nation: int, reach: int) -> Order:
+    """Retake a fallen capital, or reinforce one that the columns on their way would take."""
+    capital = wide(atlas.capital[nation])
+    coming = troops_bound(board, capital, 1 << nation)
+    if board.owner[capital] == nation:
+        hostile = troops_bound(board, capital, ~(1 << nation))
+        lacking = hostile - cost_to_take(board, capital) + 1 - coming
+    else:
+        lacking = with_margin(board, capital, 120) - coming
+    if lacking <= 0:
+        return no_order()
+    return gather(atlas, board, nation, capital, lacking, 100, reach)
+
+
+@kernel
+def buy_near_home(atlas: Atlas, rules: Rules, board: Board, seat: Seat, building: int) -> Order:
+    """Buy the cheapest level of a building, as near the capital as it is to be had."""
+    from_home = atlas.distance[atlas.capital[seat.nation]]
+    best = UNRANKED
+    for province in members(load(board.held[seat.nation])):
+        if check_build(rules, board, seat, province, building) == Refusal.NONE:
+            price = wide(board.levels[province, building]) * ALL + wide(from_home[province])
+            best = min(best, ranked(price, province))
+    return no_order() if best == UNRANKED else build_order(winner(best), building)
+
+
+@kernel
+def nearest(atlas: Atlas, origin: int, provinces: Provinces) -> int:
+    best = UNRANKED
+    for province in members(provinces):
+        best = min(best, ranked(atlas.distance[origin, province], province))
+    return winner(best)
+
+
+@kernel
+def staging_post(atlas: Atlas, board: Board, nation: int, target: int) -> int:
+    """The own province to gather in for an attack on a bordering target."""
+    return nearest(atlas, target, neighbours(atlas, target) & load(board.held[nation]))
+
+
+@kernel
+def idle_camps(atlas: Atlas, board: Board, nation: int) -> Provinces:
+    """The nation's war camps that have no aim, or hold the whole way to it."""
+    idle = nothing()
+    for post in members(load(board.held[nation]) & load(board.developed)):
+        if board.levels[post, CAMP] and (
+            not load(board.aimed) & only(post)
+            or next_objective(atlas, board, nation, post, board.aim[post]) == NOWHERE
+        ):
+            idle |= only(post)
+    return idle
+
+
+@kernel
+def rival_capitals(board: Board, nation: int) -> Provinces:
+    """The capitals that the nation could still gain an estate by taking."""
+    return load(board.capitals) & ~load(board.held[nation])

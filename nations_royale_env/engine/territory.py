@@ -1,0 +1,74 @@
+"""A province changes hands, and all that follows from it at once."""
+
+from nations_royale_env.engine.codes import NEUTRAL, NOWHERE, Happening
+from nations_royale_env.engine.economy import province_income, refit
+from nations_royale_env.engine.news import report
+from nations_royale_env.engine.routes import neighbours
+from nations_royale_env.engine.rules import RETAKE_TICKS, SEAL_PERCENT, SEAL_TICKS, Rules
+from nations_royale_env.engine.sets import load, members, only, store
+from nations_royale_env.engine.state import Atlas, Board
+from nations_royale_env.jit import kernel, wide
+
+
+@kernel
+def change_hands(atlas: Atlas, rules: Rules, board: Board, province: int, taker: int) -> None:
+    loser = wide(board.owner[province])
+    board.income[loser] -= province_income(atlas, rules, board, province)
+    board.owner[province] = taker
+    board.income[taker] += province_income(atlas, rules, board, province)
+    board.province_count[loser] -= 1
+    board.province_count[taker] += 1
+    store(board.aimed, load(board.aimed) & ~only(province))
+    refit(atlas, rules, board, province)
+    _redraw_frontiers(atlas, board, province, loser, taker)
+    if load(board.capitals) & only(province):
+        _track_capital(board, atlas.capital_of[province], province, loser, taker)
+    _track_seal(atlas, board, loser, taker)
+
+
+@kernel
+def _redraw_frontiers(atlas: Atlas, board: Board, province: int, loser: int, taker: int) -> None:
+    around = neighbours(atlas, province)
+    grown = load(board.held[taker]) | only(province)
+    shrunk = load(board.held[loser]) & ~only(province)
+    store(board.held[taker], grown)
+    store(board.held[loser], shrunk)
+    store(board.frontier[taker], (load(board.frontier[taker]) | around) & ~grown)
+    if loser != NEUTRAL:
+        in_doubt = around & ~shrunk | only(province)
+        frontier = load(board.frontier[loser]) & ~in_doubt
+        for other in members(in_doubt):
+            frontier = frontier | only(other) if neighbours(atlas, other) & shrunk else frontier
+        store(board.frontier[loser], frontier)
+
+
+@kernel
+def _track_capital(board: Board, nation: int, capital: int, loser: int, taker: int) -> None:
+    """Start or stop the nation's clock. It runs on when a third nation takes the capital."""
+    if loser == nation:
+        board.fallen |= 1 << nation
+        board.threatened |= 1 << nation
+        board.falls_tick[nation] = board.tick + RETAKE_TICKS
+        board.deadline_tick = min(board.deadline_tick, board.tick + RETAKE_TICKS)
+        report(board, Happening.CAPITAL_FELL, nation, taker, capital)
+    elif taker == nation:
+        board.fallen &= ~(1 << nation)
+        report(board, Happening.CAPITAL_RETAKEN, nation, loser, capital)
+
+
+@kernel
+def holds_enough_to_seal(atlas: Atlas, board: Board, nation: int) -> bool:
+    return wide(board.province_count[nation]) * 100 >= SEAL_PERCENT * atlas.province_count
+
+
+@kernel
+def _track_seal(atlas: Atlas, board: Board, loser: int, taker: int) -> None:
+    if board.sealer == NEUTRAL:
+        if holds_enough_to_seal(atlas, board, taker) and board.players >> taker & 1:
+            board.sealer = taker
+            board.seal_tick = board.tick + SEAL_TICKS
+            board.deadline_tick = min(board.deadline_tick, board.seal_tick)
+            report(board, Happening.SEAL_BEGAN, taker, NEUTRAL, NOWHERE)
+    elif board.sealer == loser and not holds_enough_to_seal(atlas, board, loser):
+        board.sealer = NEUTRAL
+        report(board, Happening.SEAL_BROKE, loser, taker, NOWHERE)
