@@ -1,0 +1,1 @@
+"""The engine's Python face: orders, tiers, the war set, wars, views and replays."""

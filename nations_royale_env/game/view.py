@@ -1,0 +1,244 @@
+"""What one player may know of a war at one moment."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, Literal, NamedTuple
+
+import numpy as np
+
+from nations_royale_env.engine.codes import NEUTRAL, OUTCOMES, Happening, Refusal
+from nations_royale_env.engine.marching import UNLIMITED, cost_to_take, group_call, levy
+from nations_royale_env.engine.rules import SECOND, TROOP, WAR_TICKS
+from nations_royale_env.engine.sets import load, members
+from nations_royale_env.engine.state import MAX_EVENTS
+from nations_royale_env.engine.victory import score_of
+from nations_royale_env.game.atlas import atlas_of
+from nations_royale_env.game.balance import rules_of
+from nations_royale_env.game.orders import Order, Province, Send
+from nations_royale_env.game.rows import row_of
+from nations_royale_env.jit import entry_kernel
+from nations_royale_env.maps import Map
+from nations_royale_env.records import Array
+
+REASONS = {
+    Refusal.NOT_YOURS: "that province is not yours",
+    Refusal.NOT_BORDERING: "the target is neither yours nor next to your land",
+    Refusal.NO_ROUTE: "a source has no route there through your land",
+    Refusal.TOO_FEW_TROOPS: "it would send less than one troop",
+    Refusal.TOO_LITTLE_GOLD: "not enough gold",
+    Refusal.TOP_LEVEL: "that building is at its top level",
+    Refusal.POST_STANDS: "a camp or muster already stands there",
+    Refusal.NO_POST: "there is no camp or muster to aim",
+    Refusal.TOO_MANY_COLUMNS: "too many columns are on the march",
+    Refusal.OUT_OF_THE_WAR: "your nation is out of the war",
+    Refusal.TOO_MANY_ORDERS: "too many orders in one decision",
+    Refusal.UNREADABLE: "it could not be read",
+}
+
+
+class Refused(NamedTuple):
+    order: Order
+    refusal: Refusal
+
+    @property
+    def reason(self) -> str:
+        return REASONS[self.refusal]
+
+
+class Column(NamedTuple):
+    nation: int
+    troops: int
+    origin: int  # its farthest source
+    target: int
+    left_tick: int
+    lands_tick: int
+
+
+class Event(NamedTuple):
+    tick: int
+    happening: Happening
+    nation: int
+    other: int
+    province: int
+    troops: int  # a battle's column, and the garrison before and after it
+    garrison_before: int
+    garrison_after: int
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class View:
+    """A snapshot: the public board and the player's own gold. Arrays are read-only copies."""
+
+    map: Map
+    tier: str
+    nation: int
+    outlook: Array  # one `Outlook` record, for kernels
+    refusals: tuple[Refused, ...] = ()  # of the player's orders since the last decision
+
+    def __repr__(self) -> str:
+        return f"<View of {self.map.nations[self.nation]} at {self.seconds} s: {self.share:.1%}>"
+
+    @property
+    def rules(self) -> Any:
+        """The `Rules` record: prices, growth and so on."""
+        return rules_of(self.tier)[0]
+
+    @cached_property
+    def tick(self) -> int:
+        return int(self._board["tick"])
+
+    @property
+    def seconds(self) -> float:
+        return self.tick / SECOND
+
+    @property
+    def seconds_left(self) -> float:
+        return (WAR_TICKS - self.tick) / SECOND
+
+    @property
+    def outcome(self) -> str:
+        return OUTCOMES[self._board["outcome"][self.nation]]
+
+    @property
+    def share(self) -> float:
+        return int(self.province_counts[self.nation]) / len(self.map.names)
+
+    @property
+    def score(self) -> float:
+        return _score(atlas_of(self.map), self.outlook)
+
+    @property
+    def gold(self) -> int:
+        return int(self.outlook[0]["seat"]["gold"])
+
+    @property
+    def income(self) -> int:
+        """Gold a second."""
+        return int(self._board["income"][self.nation])
+
+    @property
+    def capital(self) -> int:
+        return self.map.capitals[self.nation]
+
+    @cached_property
+    def owned(self) -> tuple[int, ...]:
+        return tuple(members(load(self._board["held"][self.nation])))
+
+    @cached_property
+    def bordering(self) -> tuple[int, ...]:
+        """The provinces that are not the player's, but touch its land."""
+        return tuple(members(load(self._board["frontier"][self.nation])))
+
+    @cached_property
+    def owners(self) -> Array:
+        """Each province's nation, or `NEUTRAL`."""
+        return _frozen(self._by_province("owner"))
+
+    @cached_property
+    def garrisons(self) -> Array:
+        return _frozen(self._by_province("garrison") // TROOP)
+
+    @cached_property
+    def caps(self) -> Array:
+        return _frozen(self._by_province("cap"))
+
+    @cached_property
+    def costs(self) -> Array:
+        """The smallest column that would take each province now."""
+        costs = np.empty(len(self.map.names), np.int64)
+        _write_costs(self.outlook, costs)
+        return _frozen(costs)
+
+    @cached_property
+    def buildings(self) -> Array:
+        """Each province's levels of barracks, fort, town, camp and muster."""
+        return _frozen(self._by_province("levels"))
+
+    @cached_property
+    def aims(self) -> dict[int, int]:
+        """The aim of each of the player's camps and musters that has one."""
+        board = self._board
+        posts = load(board["aimed"]) & load(board["held"][self.nation])
+        return {post: int(board["aim"][post]) for post in members(posts)}
+
+    @cached_property
+    def province_counts(self) -> Array:
+        """How many provinces each nation holds; 0 once it is out."""
+        return _frozen(self._board["province_count"][: len(self.map.nations)])
+
+    @property
+    def players(self) -> tuple[int, ...]:
+        """The nations that no commander runs."""
+        return tuple(members(self._board["players"]))
+
+    @property
+    def fallen(self) -> dict[int, float]:
+        """The seconds that each nation with a captured capital has left to retake it."""
+        ticks = self._board["falls_tick"]
+        return {n: (int(ticks[n]) - self.tick) / SECOND for n in members(self._board["fallen"])}
+
+    @property
+    def seal(self) -> tuple[int, float] | None:
+        """The nation that holds enough of the world to win, and the seconds it must hold on."""
+        sealer = int(self._board["sealer"])
+        left = (int(self._board["seal_tick"]) - self.tick) / SECOND
+        return None if sealer == NEUTRAL else (sealer, left)
+
+    @cached_property
+    def columns(self) -> tuple[Column, ...]:
+        """Every nation's columns, the soonest to land first."""
+        table = self._board["columns"][: self._board["last_used_column"] + 1]
+        fields = (table[name].tolist() for name in Column._fields)
+        columns = [Column(*column) for column in zip(*fields, strict=True) if column[1]]
+        return tuple(sorted(columns, key=lambda column: (column.lands_tick, column.left_tick)))
+
+    @cached_property
+    def events(self) -> tuple[Event, ...]:
+        """What has happened anywhere since the last decision. `province` may be `NOWHERE`."""
+        table = self._board["events"][: min(self._board["event_count"], MAX_EVENTS)]
+        rows = zip(*(table[name].tolist() for name in Event._fields), strict=True)
+        return tuple(Event(tick, _HAPPENINGS[what], *rest) for tick, what, *rest in rows)
+
+    @property
+    def events_dropped(self) -> int:
+        """How many more events there were than the list has room for."""
+        return max(0, int(self._board["event_count"]) - MAX_EVENTS)
+
+    def group_troops(self, target: Province, within: int | Literal["all"], share: int = 100) -> int:
+        """How many troops `Send(within=, target=, share=)` would march now."""
+        row = row_of(Send(None, target, share, within), self.nation, self.map)
+        return _group_troops(atlas_of(self.map), self.outlook, row.target, row.within, row.amount)
+
+    @cached_property
+    def _board(self) -> Any:
+        return self.outlook[0]["board"]
+
+    def _by_province(self, field: str) -> Array:
+        return self._board[field][: len(self.map.names)]
+
+
+_HAPPENINGS = tuple(Happening)
+
+
+def _frozen(values: Array) -> Array:
+    wide = values.astype(np.int64)  # so that users' arithmetic cannot overflow
+    wide.flags.writeable = False
+    return wide
+
+
+@entry_kernel
+def _score(atlases: Array, outlooks: Array) -> float:
+    return score_of(atlases[0], outlooks[0].board, outlooks[0].seat.nation)
+
+
+@entry_kernel
+def _write_costs(outlooks: Array, costs: Array) -> None:
+    for province in range(len(costs)):
+        costs[province] = cost_to_take(outlooks[0].board, province)
+
+
+@entry_kernel
+def _group_troops(atlases: Array, outlooks: Array, target: int, within: int, share: int) -> int:
+    atlas, board = atlases[0], outlooks[0].board
+    call = group_call(atlas, board, outlooks[0].seat.nation, target, within, share, UNLIMITED)
+    return levy(atlas, board, call, False).troops

@@ -1,0 +1,40 @@
+"""The roster of nations, and the benchmark's wars. Nothing here loads Numba."""
+
+import functools
+import json
+from numbers import Integral
+from pathlib import Path
+from typing import Any
+
+from nations_royale_env.errors import InputError, quoted
+from nations_royale_env.game.setup import Setup
+from nations_royale_env.game.tiers import SCORED_TIERS, tier_named
+from nations_royale_env.maps import load_map
+
+WARS_PER_TIER = 60
+ROSTER_FILE = Path(__file__).parent / "data" / "roster.json"  # baselines/roster.py writes both
+WAR_SET_FILE = ROSTER_FILE.with_name("war_set_v1.json")
+
+
+def nations_of(tier: str) -> list[str]:
+    """The starts that a tier draws from on the world map."""
+    return list(_read(ROSTER_FILE)[_group_of(tier)])
+
+
+def set_war(tier: str, number: int) -> Setup:
+    """War `number`, from 1 to 60, of set v1."""
+    whole = isinstance(number, Integral) and not isinstance(number, bool)
+    if not whole or not 1 <= number <= WARS_PER_TIER:
+        raise InputError(f"the set has wars 1 to {WARS_PER_TIER}, not {quoted(number)}")
+    key, nation = _read(WAR_SET_FILE)[_group_of(tier)][number - 1]
+    world = load_map("world")
+    return Setup(world, tier, key, (world.nation(nation),), int(number))
+
+
+def _group_of(tier: str) -> str:
+    return "popular" if tier_named(tier) in SCORED_TIERS[:3] else "hardest"
+
+
+@functools.cache
+def _read(file: Path) -> dict[str, Any]:
+    return json.loads(file.read_bytes())
