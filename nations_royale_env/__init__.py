@@ -6,21 +6,50 @@ Importing the package registers the environments. Everything else loads on first
 from importlib import import_module
 from typing import Any
 
+import gymnasium
+import pettingzoo
+
+from nations_royale_env.errors import InputError, UnfinishedError
+from nations_royale_env.versions import ENV_ID
 from nations_royale_env.versions import PACKAGE_VERSION as __version__
 
-_HOME_OF = {
-    "load_map": "maps",
-    "Map": "maps",
-    "parse_reply": "text.reply",
-    "score": "bench.scoring",
-    "evaluate": "bench.evaluation",
+_NAMES_BY_MODULE = {
+    "bench.evaluation": ("evaluate",),
+    "bench.scoring": ("score",),
+    "engine.codes": ("NEUTRAL", "OUTCOMES"),
+    "envs.parallel": ("aec_env", "parallel_env"),
+    "fight": ("play",),
+    "game.orders": ("Build", "Rally", "Send"),
+    "game.replay": ("Replay", "Result", "load_replay"),
+    "game.tiers": ("TIERS",),
+    "game.view": ("View",),
+    "maps": ("Map", "load_map"),
+    "players.policies": ("make_policy",),
+    "text.reply": ("parse_reply",),
 }
+_HOME_OF = {name: module for module, names in _NAMES_BY_MODULE.items() for name in names}
 
-__all__ = ["__version__"]
+__all__ = ["InputError", "UnfinishedError", "__version__"]
 
 
 def __getattr__(name: str) -> Any:
+    if name in ("arena", "risk"):
+        return import_module(f"{__name__}.{name}")
     if name not in _HOME_OF:
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
     globals()[name] = getattr(import_module(f"{__name__}.{_HOME_OF[name]}"), name)
     return globals()[name]
+
+
+def __dir__() -> list[str]:
+    return [*__all__, *_HOME_OF]
+
+
+gymnasium.register(
+    ENV_ID,
+    entry_point=f"{__name__}.envs.single:NationsRoyaleEnv",
+    vector_entry_point=f"{__name__}.envs.vector:make_vector_env",
+)
+pettingzoo.register("parallel", ENV_ID, f"{__name__}.envs.parallel:parallel_env")
+pettingzoo.register("aec", ENV_ID, f"{__name__}.envs.parallel:aec_env")
+pettingzoo.register("aec", "Risk-v1", f"{__name__}.risk.aec:RiskEnv")

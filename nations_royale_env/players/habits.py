@@ -1,0 +1,76 @@
+"""The one algorithm behind every persona: an order at a time, chosen by habit."""
+
+from nations_royale_env.engine.codes import NOWHERE, Verb
+from nations_royale_env.engine.orders import Order, group_send, no_order, rally_order
+from nations_royale_env.engine.routes import lowest
+from nations_royale_env.engine.rules import Rules
+from nations_royale_env.engine.sets import load, members, only
+from nations_royale_env.engine.state import Atlas, Board, Seat
+from nations_royale_env.engine.tactics import (
+    SHARES,
+    buy_near_home,
+    cheapest,
+    gather,
+    idle_camps,
+    nearest,
+    open_targets,
+    rival_capitals,
+    save_capital,
+    staging_post,
+    with_margin,
+)
+from nations_royale_env.jit import kernel, wide
+from nations_royale_env.players.chance import pick_province, pick_weighted
+from nations_royale_env.players.mind import Mind
+from nations_royale_env.rng import chance
+
+
+@kernel
+def persona_order(atlas: Atlas, rules: Rules, board: Board, seat: Seat, mind: Mind) -> Order:
+    habits, stream, nation = mind.habits, mind.stream, wide(seat.nation)
+    order = no_order()
+    if chance(stream, habits.guard_percent):
+        order = save_capital(atlas, board, nation, habits.capital_reach)
+    if order.verb == Verb.WAIT and chance(stream, habits.build_percent):
+        building = pick_weighted(stream, habits.building_weights)
+        order = buy_near_home(atlas, rules, board, seat, building)
+    if order.verb == Verb.WAIT and chance(stream, habits.rally_percent):
+        order = _aim_a_camp(atlas, board, nation)
+    if order.verb == Verb.WAIT:
+        order = _send(atlas, board, nation, mind)
+    return order
+
+
+@kernel
+def _aim_a_camp(atlas: Atlas, board: Board, nation: int) -> Order:
+    """Aim an idle camp at the nearest capital, if possible one that no other camp is aimed at."""
+    camp = lowest(idle_camps(atlas, board, nation))
+    capitals = unclaimed = rival_capitals(board, nation)
+    if camp == NOWHERE or not capitals:
+        return no_order()
+    for post in members(load(board.aimed) & load(board.held[nation])):
+        unclaimed &= ~only(board.aim[post])
+    return rally_order(camp, nearest(atlas, camp, unclaimed if unclaimed else capitals))
+
+
+@kernel
+def _send(atlas: Atlas, board: Board, nation: int, mind: Mind) -> Order:
+    """Strike at a capital, or else at any land; failing both, mass troops for the next try."""
+    habits, targets = mind.habits, open_targets(board, nation)
+    if not targets:
+        return no_order()
+    share = SHARES[pick_weighted(mind.stream, habits.share_weights)]
+    capitals = targets & load(board.capitals)
+    if capitals:
+        capital = cheapest(board, capitals)
+        troops = with_margin(board, capital, habits.margin_percent)
+        order = gather(atlas, board, nation, capital, troops, share, habits.capital_reach)
+        if order.verb != Verb.WAIT:
+            return order
+    focused = chance(mind.stream, habits.focus_percent)
+    target = cheapest(board, targets) if focused else pick_province(mind.stream, targets)
+    troops = with_margin(board, target, habits.margin_percent)
+    order = gather(atlas, board, nation, target, troops, share, habits.reach)
+    if order.verb != Verb.WAIT:
+        return order
+    return group_send(staging_post(atlas, board, nation, target), share, habits.reach)

@@ -1,0 +1,50 @@
+"""Who can play, by name. Nothing here loads Numba, so a misspelt name is caught at once."""
+
+import os
+import sys
+from collections.abc import Callable, Iterable
+from pathlib import Path
+from pkgutil import resolve_name
+from typing import TYPE_CHECKING, TypeAlias
+
+from nations_royale_env.errors import InputError, quoted, unknown
+from nations_royale_env.game.orders import Order
+from nations_royale_env.players import personas
+from nations_royale_env.players.personas import Persona, load_persona
+
+if TYPE_CHECKING:
+    from nations_royale_env.game.view import View
+
+Policy: TypeAlias = Callable[["View"], Iterable[Order] | None]
+Player: TypeAlias = str | os.PathLike[str] | Persona | Policy
+
+SCRIPTS = ("reference", "reference_clocked", "expert", "random", "idle")
+SHIPPED = (*SCRIPTS[:2], *personas.SHIPPED, *SCRIPTS[2:])
+
+
+def find_player(player: Player) -> str | Persona | Policy:
+    """Check a player: a shipped name, a persona or its file, `module:callable`, or a policy.
+
+    It comes back as the name of a script, a persona or a policy.
+    """
+    if isinstance(player, Persona) or callable(player) or player in SCRIPTS:
+        return player
+    if not isinstance(player, str | os.PathLike):
+        raise InputError(f"a player is a name, a persona file or a callable, not {quoted(player)}")
+    if player in personas.SHIPPED or Path(player).suffix.lower() == ".json":
+        return load_persona(player)
+    if isinstance(player, str) and ":" in player:
+        return _import_policy(player)
+    raise InputError(f"{unknown('player', player, SHIPPED)}, a persona file or module:callable")
+
+
+def _import_policy(reference: str) -> Policy:
+    if "" not in sys.path:  # a console script, unlike `python -m`, leaves out the working folder
+        sys.path.append("")
+    try:
+        policy = resolve_name(reference)
+    except (ImportError, AttributeError, ValueError) as error:
+        raise InputError(f"cannot import the policy {quoted(reference)}: {error}") from None
+    if not callable(policy):
+        raise InputError(f"the policy {quoted(reference)} is not callable")
+    return policy

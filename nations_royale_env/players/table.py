@@ -1,0 +1,159 @@
+"""A war in which some seats play by themselves, each on its own clock."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+
+from nations_royale_env.engine.memory import overwrite
+from nations_royale_env.engine.rules import DECISION_TICKS, Rules
+from nations_royale_env.engine.sets import members
+from nations_royale_env.engine.state import Atlas, Outlook, WarState
+from nations_royale_env.engine.tick import advance, give_rows
+from nations_royale_env.game.rows import ROW
+from nations_royale_env.game.setup import Setup
+from nations_royale_env.game.war import Snapshot, War
+from nations_royale_env.jit import entry_kernel, kernel
+from nations_royale_env.limits import MAX_NATIONS
+from nations_royale_env.players.mind import Mind, Script
+from nations_royale_env.players.names import Player, Policy, find_player
+from nations_royale_env.players.passes import plan_pass, wind_clock
+from nations_royale_env.players.personas import Persona
+from nations_royale_env.players.policies import LONGEST_PASS, mind_of
+from nations_royale_env.records import Array, bytes_of, new_records
+from nations_royale_env.rng import derive
+
+_MIND_DRAW = 200  # beyond the purposes that wars and campaigns use
+
+
+@dataclass(frozen=True)
+class TableSnapshot(Snapshot):
+    minds: bytes = field(repr=False)
+    policies: dict[int, Policy] = field(repr=False)  # the callables themselves, never copies
+
+
+class Table(War):
+    """Shipped players keep their own clocks; a user's policy is asked every 5 s for 8 orders.
+
+    The other players' orders are given to `step`, as in any war. All who act on one tick see the
+    same board, and their orders apply in the seating order.
+    """
+
+    def __init__(self, setup: Setup, players: Mapping[int, Player]) -> None:
+        found = {nation: find_player(player) for nation, player in players.items()}
+        super().__init__(setup)
+        self._minds = new_records(Mind, MAX_NATIONS)
+        self._policies: dict[int, Policy] = {}
+        for nation, player in found.items():
+            if isinstance(player, str | Persona):
+                bytes_of(self._minds[self.player(nation) :][:1])[:] = bytes_of(mind_of(player))
+            else:
+                self._policies[self.player(nation)] = player
+        _wake(self.state, self._minds)
+
+    def play_out(self) -> None:
+        """Fight on to the end, with no orders from outside."""
+        while not self.over:
+            self.step({}, DECISION_TICKS if self._policies else 2**31)
+
+    def snapshot(self) -> TableSnapshot:
+        minds = bytes_of(self._minds).tobytes()
+        return TableSnapshot(**vars(super().snapshot()), minds=minds, policies=self._policies)
+
+    def restore(self, snapshot: Snapshot) -> None:
+        super().restore(snapshot)
+        self._minds, self._policies = new_records(Mind, MAX_NATIONS), {}
+        if isinstance(snapshot, TableSnapshot):
+            bytes_of(self._minds).data[:] = snapshot.minds
+            self._policies = snapshot.policies
+
+    def _own_orders(self) -> dict[int, Any]:
+        if not self._policies or self.tick % DECISION_TICKS:
+            return {}
+        living = (nation for nation in self._policies if self.standing(nation)[0] == "playing")
+        return {nation: self._policies[nation](self.view(nation)) for nation in living}
+
+    def _apply(self, rows: Array, ticks: int) -> None:
+        until = self.tick + ticks
+        room = len(rows) + len(self.setup.players) * LONGEST_PASS
+        log, sketch = np.empty(4 * room, ROW), new_records(Outlook, 1)
+        while True:
+            count = _play(self.state, self.atlas, self.rules, self._minds, sketch, rows, log, until)
+            self._record(log[:count])
+            rows = rows[:0]
+            if self.over or self.tick >= until:
+                return
+
+
+@kernel
+def wake(war: WarState, minds: Array) -> None:
+    """Start each scripted seat's own stream and clock. `minds` has a record for each nation."""
+    for nation in members(war.board.players):
+        mind = minds[nation]
+        mind.stream.counter = derive(war.secrets.key, _MIND_DRAW + nation)
+        mind.next_tick = 0
+        if mind.irregular:
+            wind_clock(mind, 0)
+
+
+@kernel
+def play_moment(
+    war: WarState,
+    atlas: Atlas,
+    rules: Rules,
+    minds: Array,
+    sketch: Outlook,
+    given: Array,
+    log: Array,
+) -> int:
+    """Apply the `given` rows and the passes now due, log them all, and return how many."""
+    board, count = war.board, 0
+    for place in range(war.secrets.player_count):
+        nation = war.secrets.seating[place]
+        for index in range(len(given)):
+            if given[index].nation == nation:
+                overwrite(log[count], given[index])
+                count += 1
+        mind = minds[nation]
+        if mind.script != Script.NONE and mind.next_tick <= board.tick:
+            seat = war.secrets.seats[nation]
+            count += plan_pass(atlas, rules, board, seat, mind, sketch, log[count:])
+            wind_clock(mind, board.tick)
+    give_rows(war, atlas, rules, log[:count])
+    return count
+
+
+@kernel
+def next_moment(war: WarState, minds: Array, until: int) -> int:
+    for nation in members(war.board.players & war.board.alive):
+        if minds[nation].script != Script.NONE:
+            until = min(until, minds[nation].next_tick)
+    return until
+
+
+@entry_kernel
+def _wake(wars: Array, minds: Array) -> None:
+    wake(wars[0], minds)
+
+
+@entry_kernel
+def _play(
+    wars: Array,
+    atlases: Array,
+    rules: Array,
+    minds: Array,
+    sketches: Array,
+    given: Array,
+    log: Array,
+    until: int,
+) -> int:
+    """Play up to the tick `until`, or until the log might not hold another moment's orders."""
+    war, atlas, count = wars[0], atlases[0], 0
+    while True:
+        count += play_moment(war, atlas, rules[0], minds, sketches[0], given, log[count:])
+        given = given[:0]
+        advance(war, atlas, rules[0], next_moment(war, minds, until) - war.board.tick)
+        full = count + war.secrets.player_count * LONGEST_PASS > len(log)
+        if war.board.over or war.board.tick >= until or full:
+            return count
