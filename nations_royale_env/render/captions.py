@@ -1,0 +1,51 @@
+"""What pictures and pages say about a war in words."""
+
+from nations_royale_env.engine.codes import NEUTRAL, Happening
+from nations_royale_env.game.setup import Setup
+from nations_royale_env.game.view import View
+
+_ENDINGS = {"won": "Victory", "lost": "Defeat", "timeout": "Time is up", "outlasted": "Outlasted"}
+_HEADLINES = {
+    Happening.CAPITAL_FELL: "{other} takes the capital of {nation}",
+    Happening.CAPITAL_RETAKEN: "{nation} retakes its capital",
+    Happening.WENT_OUT: "{nation} falls to {other}",
+    Happening.SEAL_BEGAN: "{nation} begins the seal",
+    Happening.SEAL_BROKE: "The seal of {nation} breaks",
+}
+
+
+def clock(seconds: float) -> str:
+    return f"{int(seconds) // 60}:{int(seconds) % 60:02}"
+
+
+def war_name(setup: Setup) -> str:
+    tier = setup.tier.capitalize()
+    return f"{tier}, war {setup.war}" if setup.war else f"{tier}, {setup.map.name} map"
+
+
+def banner(view: View) -> tuple[str, bool] | None:
+    """The one thing that the player must not miss, and whether it is good news."""
+    if view.outcome != "playing":
+        return _ENDINGS[view.outcome], view.outcome == "won"
+    if (left := view.fallen.get(view.nation)) is not None:
+        return f"Capital lost: {left:.0f} s to retake it", False
+    if view.seal is None:
+        return None
+    sealer, left = view.seal
+    if sealer == view.nation:
+        return f"Seal: hold for {left:.0f} s", True
+    return f"{view.map.nations[sealer]} seals in {left:.0f} s", False
+
+
+def headlines(view: View) -> list[tuple[int, str, bool]]:
+    """The view's news of capitals and seals: tick, sentence, and whether it names the player."""
+    names = {**dict(enumerate(view.map.nations)), NEUTRAL: "no one"}
+    return [
+        (
+            event.tick,
+            sentence.format(nation=names[event.nation], other=names[event.other]),
+            view.nation in (event.nation, event.other),
+        )
+        for event in view.events
+        if (sentence := _HEADLINES.get(event.happening))
+    ]
