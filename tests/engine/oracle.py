@@ -157,7 +157,9 @@ class Oracle:
             return Refusal.NOT_BORDERING
         routes = self.routes(nation, target)
         if order.sources is None:
-            gifts = {p: self.gift(p, order.share, True) for p in self.group(nation, target, order.within)}
+            gifts = {
+                p: self.gift(p, order.share, True) for p in self.group(nation, target, order.within)
+            }
         elif any(self.provinces[p].owner != nation for p in order.sources):
             return Refusal.NOT_YOURS
         elif any(p not in routes for p in order.sources):
@@ -209,7 +211,9 @@ class Oracle:
     def group(self, nation, centre, within):
         """The own provinces within so many borders of `centre`, nearest first, without itself."""
         routes = self.routes(nation, centre)
-        near = [p for p in routes if within == "all" or routes[p] <= within or p in self.links[centre]]
+        near = [
+            p for p in routes if within == "all" or routes[p] <= within or p in self.links[centre]
+        ]
         return sorted(set(near) - {centre}, key=lambda p: (routes[p], p))
 
     def gift(self, p, share, in_group):
@@ -227,7 +231,8 @@ class Oracle:
 
     # Time
 
-    def pass_tick(self):
+    def pass_tick(self, seating):
+        """The seating comes from the war key, so it is given. Posts act in that order."""
         self.tick += 1
         if self.tick % SECOND == 0:
             self.pay()
@@ -236,11 +241,13 @@ class Oracle:
             self.land(column)
         self.annex([nation for nation, tick in self.falls_tick.items() if tick == self.tick])
         self.judge()
-        for kind, period, act in (("camp", CAMP_TICKS, self.strike), ("muster", MUSTER_TICKS, self.muster)):
-            if self.tick % period == 0 and not self.over:
-                for p, province in enumerate(self.provinces):
-                    if province.built[kind] and province.aim is not None:
-                        act(province.owner, p, province.aim)
+        for nation in [] if self.over else seating:
+            for p in self.land_of(nation):
+                built, aim = self.provinces[p].built, self.provinces[p].aim
+                if aim is not None and built["camp"] and self.tick % CAMP_TICKS == 0:
+                    self.strike(nation, p, aim)
+                if aim is not None and built["muster"] and self.tick % MUSTER_TICKS == 0:
+                    self.muster(nation, p, aim)
 
     def pay(self):
         for p, province in enumerate(self.provinces):
@@ -265,14 +272,24 @@ class Oracle:
             province.troops -= worn
 
     def capture(self, p, nation):
-        province, loser = self.provinces[p], self.provinces[p].owner
-        if self.is_own_capital(p):
-            self.falls_tick[loser] = self.tick + RETAKE_TICKS
+        loser = self.provinces[p].owner
+        self.change_hands(p, nation)
+        if loser != NEUTRAL and not self.land_of(loser):
+            self.put_out(loser, nation)
+
+    def change_hands(self, p, nation):
+        province = self.provinces[p]
+        if self.is_own_capital(p) and self.outcomes[province.owner] == "playing":
+            self.falls_tick[province.owner] = self.tick + RETAKE_TICKS
         province.owner, province.aim = nation, None
         if self.is_own_capital(p):
             del self.falls_tick[nation]
-        if loser != NEUTRAL and not self.land_of(loser):
-            self.put_out(loser, nation)
+        needed = SEAL_PERCENT * len(self.provinces)
+        leader = next((n for n in self.outcomes if 100 * len(self.land_of(n)) >= needed), None)
+        if leader is None:
+            self.seal = None
+        elif self.seal is None or self.seal[0] != leader:
+            self.seal = leader, self.tick + SEAL_TICKS
 
     def annex(self, due):
         def heir_of(nation):
@@ -283,11 +300,12 @@ class Oracle:
             return NEUTRAL if nation in due else nation
 
         for nation, heir in {nation: heir_of(nation) for nation in due}.items():
+            self.put_out(nation, heir)
             for p in self.land_of(nation):
                 province = self.provinces[p]
                 self.troop_ledger["halved"] -= province.troops - province.troops // 2
-                province.owner, province.aim, province.troops = heir, None, province.troops // 2
-            self.put_out(nation, heir)
+                province.troops //= 2
+                self.change_hands(p, heir)
 
     def put_out(self, nation, heir):
         self.outcomes[nation] = "lost"
@@ -302,14 +320,8 @@ class Oracle:
 
     def judge(self):
         standing = [nation for nation, outcome in self.outcomes.items() if outcome == "playing"]
-        needed = SEAL_PERCENT * len(self.provinces)
-        leader = next((n for n in standing if 100 * len(self.land_of(n)) >= needed), None)
-        if leader is None:
-            self.seal = None
-        elif self.seal is None or self.seal[0] != leader:
-            self.seal = leader, self.tick + SEAL_TICKS
         if self.seal and self.seal[1] == self.tick:
-            self.outcomes |= dict.fromkeys(standing, "outlasted") | {leader: "won"}
+            self.outcomes |= dict.fromkeys(standing, "outlasted") | {self.seal[0]: "won"}
         elif self.tick == WAR_TICKS:
             self.outcomes |= dict.fromkeys(standing, "timeout")
         self.over = "playing" not in self.outcomes.values()
