@@ -1,13 +1,12 @@
 """Playing a series into a run folder. Run again, it goes on from where it stopped."""
 
 import threading
-from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
 
 from nations_royale_env.arena.events import MatchEnded, MatchStarted, Reply
-from nations_royale_env.arena.folder import run_folder
-from nations_royale_env.arena.log import has_begun, log_paths, read_ends, read_log
+from nations_royale_env.arena.folder import count_spent, run_folder, stored_replies
+from nations_royale_env.arena.log import has_begun, read_ends, read_log
 from nations_royale_env.arena.players import ask_players
 from nations_royale_env.arena.prompts import PROMPT_VERSION
 from nations_royale_env.arena.scribe import MismatchError, Scribe
@@ -57,8 +56,7 @@ def play_series(
     ):
         _require_settings(folder, series, options)
         if max_cost is not None:
-            for player, reply in _stored_replies(folder.path):
-                session.budget.count(player, reply.cost_usd)
+            count_spent(session, folder.path)
         _Run(series, folder.path, session, watcher or Watcher()).play(concurrency)
     return standings(series, out)
 
@@ -68,15 +66,8 @@ def _require_settings(folder: RunFolder, series: Series, options: Options) -> No
     folder.require(series.game, {"version": series.game_version, "prompt": PROMPT_VERSION})
     for model in series.players("model"):
         changed = folder.manifest.settings.get(model, options.recorded()) != options.recorded()
-        unheard = changed and all(player != model for player, _ in _stored_replies(folder.path))
+        unheard = changed and all(player != model for player, _ in stored_replies(folder.path))
         folder.require(model, options.recorded(), replace=unheard)
-
-
-def _stored_replies(folder: Path) -> Iterator[tuple[str, Reply]]:
-    for path in filter(has_begun, log_paths(folder)):
-        seats = read_ends(path)[0].seats
-        if any(seat.kind == "model" for seat in seats):
-            yield from ((seats[reply.seat].player, reply) for reply in read_log(path).of(Reply))
 
 
 class _Run:
