@@ -4,7 +4,9 @@ import difflib
 import reprlib
 from collections.abc import Iterable
 from importlib import import_module
+from numbers import Integral
 from types import ModuleType
+from typing import TypeGuard
 
 from pydantic import ValidationError
 
@@ -24,6 +26,11 @@ class UnfinishedError(RuntimeError):
 def quoted(value: object) -> str:
     """Show a user's value in a message: short, on one line, with no control character."""
     return _quoting.repr(value)
+
+
+def is_whole(value: object) -> TypeGuard[int]:
+    """Is this an integer, NumPy's included, and not a bool that happens to be one?"""
+    return isinstance(value, int | Integral) and not isinstance(value, bool)
 
 
 def unknown(kind: str, value: object, valid: Iterable[str]) -> InputError:

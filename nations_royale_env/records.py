@@ -17,6 +17,7 @@ Int8: TypeAlias = Annotated[int, np.int8]
 Int16: TypeAlias = Annotated[int, np.int16]
 Int32: TypeAlias = Annotated[int, np.int32]
 Int64: TypeAlias = Annotated[int, np.int64]
+Flag: TypeAlias = Annotated[bool, np.bool_]
 Float32: TypeAlias = Annotated[float, np.float32]
 
 CACHE_LINE = 64
@@ -57,3 +58,7 @@ def new_records(record: type[Record], count: int) -> Array:
 def bytes_of(records: Array) -> Array:
     """View records as plain bytes: copying those is quicker, and keeps the padding too."""
     return np.frombuffer(records, np.uint8)
+
+
+def offset_of(record: type[Record], field: str) -> int:
+    return dtype_of(record).fields[field][1]  # type: ignore[index]

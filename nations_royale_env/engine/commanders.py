@@ -82,7 +82,9 @@ def _plan(atlas: Atlas, rules: Rules, board: Board, seat: Seat) -> Order:
             return order
     if seat.gold >= rules.price[BARRACKS] and chance(seat.stream, rules.temper.build_percent):
         building = _PURCHASES[draw(seat.stream, len(_PURCHASES))]
-        return buy_near_home(atlas, rules, board, seat, building)
+        order = buy_near_home(atlas, rules, board, seat, building)
+        if order.verb != Verb.WAIT:
+            return order
     target = _best_target(atlas, rules, board, targets, _prey(atlas, board, nation, spared))
     if target == NOWHERE:
         return no_order()

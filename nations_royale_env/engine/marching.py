@@ -48,7 +48,7 @@ def levy(atlas: Atlas, board: Board, call: Call, in_earnest: bool) -> Levy:
     troops, origin, distance = 0, NOWHERE, 0
     while True:
         for source in members(search.ring & call.sources):
-            given = min(_offer(board, call, source), call.most - troops)
+            given = min(offer(board, call, source), call.most - troops)
             if in_earnest:
                 board.garrison[source] -= given * TROOP
             troops += given
@@ -60,7 +60,7 @@ def levy(atlas: Atlas, board: Board, call: Call, in_earnest: bool) -> Levy:
 
 
 @inline_kernel
-def _offer(board: Board, call: Call, source: int) -> int:
+def offer(board: Board, call: Call, source: int) -> int:
     reserve = wide(board.cap[source]) * call.reserve_percent // 100
     spare = max(0, whole_troops(board, source) - reserve)
     half_percents = call.share_percent if source == call.spared else 2 * call.share_percent

@@ -5,6 +5,7 @@ vector. Either way it has `&`, `|`, `~` and truth, and `load` and `store` move i
 row of words in a record. Each operation is written twice here, and nowhere else.
 """
 
+import functools
 import operator
 from collections.abc import Callable, Iterator
 from typing import Any, TypeAlias
@@ -37,6 +38,10 @@ def nothing() -> Provinces:
 
 def only(province: int) -> Provinces:
     return 1 << int(province)
+
+
+def count(provinces: Provinces) -> int:
+    return provinces.bit_count()
 
 
 def members(bits: int) -> Iterator[int]:
@@ -119,6 +124,12 @@ def _only(context: Any, builder: Any, province: Any) -> Any:
     shifts = builder.sub(spread, _VECTOR([64 * word for word in range(WORDS)]))
     inside = builder.icmp_unsigned("<", shifts, _VECTOR([64] * WORDS))
     return builder.select(inside, builder.shl(_VECTOR([1] * WORDS), shifts), _EMPTY)
+
+
+@compiles(count, types.int64, _SET)
+def _count(context: Any, builder: Any, provinces: Any) -> Any:
+    words = (builder.extract_element(provinces, _WORD(word)) for word in range(WORDS))
+    return functools.reduce(builder.add, map(builder.ctpop, words))
 
 
 def _operator(function: Any, result: Any, arity: int, build: Callable[..., Any]) -> None:

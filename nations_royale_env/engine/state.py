@@ -7,7 +7,7 @@ import numpy as np
 from nations_royale_env.engine.codes import Building
 from nations_royale_env.engine.sets import WORDS
 from nations_royale_env.limits import MAX_NATIONS, MAX_PROVINCES
-from nations_royale_env.records import Array, Int8, Int16, Int32, Int64, Record
+from nations_royale_env.records import Array, Int8, Int16, Int32, Int64, Record, dtype_of, offset_of
 from nations_royale_env.rng import Stream
 
 OWNERS = MAX_NATIONS + 1  # the nations, then NEUTRAL
@@ -146,3 +146,9 @@ class OrderRow(Record):
     nation: Int8
     verb: Int8
     refusal: Int8
+
+
+# How much of a war's record every step reads: all up to the first few dozen columns.
+HOT_BYTES = (
+    dtype_of(Secrets).itemsize + offset_of(Board, "columns") + 64 * dtype_of(Column).itemsize
+)

@@ -6,9 +6,9 @@ Each returns an order that the default action space can express, or `no_order()`
 from nations_royale_env.engine.codes import ALL, NOWHERE, Refusal
 from nations_royale_env.engine.economy import CAMP, check_build
 from nations_royale_env.engine.marching import cost_to_take, group_call, levy, troops_bound
-from nations_royale_env.engine.orders import Order, build_order, group_send, no_order
+from nations_royale_env.engine.orders import Order, build_order, group_send, no_order, rally_order
 from nations_royale_env.engine.posts import next_objective
-from nations_royale_env.engine.routes import neighbours
+from nations_royale_env.engine.routes import lowest, neighbours
 from nations_royale_env.engine.rules import Rules
 from nations_royale_env.engine.sets import Provinces, load, members, nothing, only
 from nations_royale_env.engine.state import Atlas, Board, Seat
@@ -60,8 +60,7 @@ def gather(
     )
     if raised.troops < troops:
         return no_order()
-    distance = min(raised.distance, reach)
-    within = distance + (distance & 1) * (distance > 1)
+    within = min(raised.distance + (raised.distance & 1) * (raised.distance > 1), reach)
     return group_send(target, share, within if within <= GROUPS[-2] else ALL)
 
 
@@ -81,8 +80,16 @@ def save_capital(atlas: Atlas, board: Board, nation: int, reach: int) -> Order:
 
 
 @kernel
+def buy_at(rules: Rules, board: Board, seat: Seat, province: int, building: int) -> Order:
+    legal = check_build(rules, board, seat, province, building) == Refusal.NONE
+    return build_order(province, building) if legal else no_order()
+
+
+@kernel
 def buy_near_home(atlas: Atlas, rules: Rules, board: Board, seat: Seat, building: int) -> Order:
     """Buy the cheapest level of a building, as near the capital as it is to be had."""
+    if seat.gold < rules.price[building]:
+        return no_order()
     from_home = atlas.distance[atlas.capital[seat.nation]]
     best = UNRANKED
     for province in members(load(board.held[seat.nation])):
@@ -120,6 +127,21 @@ def idle_camps(atlas: Atlas, board: Board, nation: int) -> Provinces:
 
 
 @kernel
-def rival_capitals(board: Board, nation: int) -> Provinces:
-    """The capitals that the nation could still gain an estate by taking."""
-    return load(board.capitals) & ~load(board.held[nation])
+def aim_idle_camp(atlas: Atlas, board: Board, nation: int) -> Order:
+    """Aim an idle camp at the nearest capital, if possible one that no other camp is aimed at."""
+    camp = lowest(idle_camps(atlas, board, nation))
+    capitals = unclaimed = load(board.capitals) & ~load(board.held[nation])
+    if camp == NOWHERE or not capitals:
+        return no_order()
+    for post in members(load(board.aimed) & load(board.held[nation])):
+        unclaimed &= ~only(board.aim[post])
+    return rally_order(camp, nearest(atlas, camp, unclaimed if unclaimed else capitals))
+
+
+@kernel
+def front_of(atlas: Atlas, board: Board, nation: int) -> Provinces:
+    """The nation's provinces that touch land which is not its own."""
+    around = nothing()
+    for province in members(load(board.frontier[nation])):
+        around |= neighbours(atlas, province)
+    return around & load(board.held[nation])

@@ -2,14 +2,13 @@
 
 from collections.abc import Sequence
 from functools import cached_property
-from numbers import Integral
 from pathlib import Path
 from typing import Annotated, Any, Self
 
 import numpy as np
 from pydantic import BaseModel, ConfigDict, Field, ValidationError, field_validator
 
-from nations_royale_env.errors import InputError, explain, quoted, unknown
+from nations_royale_env.errors import InputError, explain, is_whole, quoted, unknown
 from nations_royale_env.game.setup import KEY_LIMIT, Setup
 from nations_royale_env.game.tiers import tier_named
 from nations_royale_env.game.war_set import nations_of, set_war
@@ -89,19 +88,26 @@ class Campaign(BaseModel):
             return self.first_map
         return load_map(self.map, seed=self.pool_seed + index)
 
-    def setup(self, seed: int, episode: int = 0, seats: int | Sequence[str] = 1) -> Setup:
-        """A seed's war number `episode`. `seats` is a count of players, or their nations."""
+    def setup(
+        self, seed: int, episode: int = 0, seats: int | Sequence[str] = 1, hosted: bool = False
+    ) -> Setup:
+        """A seed's war number `episode`. `seats` is a count of players, or their nations.
+
+        Several players start anywhere, each as likely as the next. But if a nation is named or
+        the war is `hosted`, the first starts where it would have alone.
+        """
         key, map_index, start = _draw_war(check_seed(seed), episode, self.map_count, self.starts)
         world = self.map_at(map_index)
-        if not isinstance(seats, int):
-            return Setup(world, self.tier, key, tuple(map(world.nation, seats)))
+        if not isinstance(seats, int | np.integer):
+            named = [seats] if isinstance(seats, str) else seats
+            return Setup(world, self.tier, key, tuple(map(world.nation, named)))
         if not 1 <= seats <= len(world.nations):
             raise InputError(f"this map seats 1 to {len(world.nations)} players, not {seats}")
         if seats == 1:
             return Setup(world, self.tier, key, (start,))
-        # Several players start anywhere, each as likely as the next, unless the first is named.
         drawn = sorted(range(len(world.nations)), key=lambda n: _seat_draw(key, n))
-        drawn.sort(key=lambda n: self.nation is None or n != start)
+        if hosted or self.nation is not None:
+            drawn.sort(key=lambda n: n != start)
         return Setup(world, self.tier, key, tuple(drawn[:seats]))
 
     def set_war(self, number: int) -> Setup:
@@ -123,7 +129,7 @@ class Campaign(BaseModel):
 
 
 def check_seed(seed: object) -> int:
-    if not isinstance(seed, int | Integral) or isinstance(seed, bool) or int(seed) < 0:
+    if not is_whole(seed) or seed < 0:
         raise InputError(f"a seed is a whole number from 0 up, not {quoted(seed)}")
     return int(seed) % SEED_LIMIT
 

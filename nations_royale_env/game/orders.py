@@ -2,11 +2,10 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
-from numbers import Integral
 from typing import Literal, SupportsIndex, TypeAlias
 
 from nations_royale_env.engine.codes import Building, Refusal
-from nations_royale_env.errors import InputError, quoted, unknown
+from nations_royale_env.errors import InputError, is_whole, quoted, unknown
 
 Province: TypeAlias = str | SupportsIndex
 BUILDINGS = tuple(building.name.lower() for building in Building)
@@ -30,7 +29,7 @@ class Send:
     ) -> None:
         if (sources is None) == (within is None):
             raise InputError("Send needs either sources or within, and not both")
-        if not _is_whole(share) or not 1 <= int(share) <= 100:
+        if not is_whole(share) or not 1 <= int(share) <= 100:
             raise InputError(f"share must be a whole number from 1 to 100, not {quoted(share)}")
         vars(self).update(
             sources=None if sources is None else _sources(sources),
@@ -88,15 +87,11 @@ def within_limit(orders: Iterable[Order] | Order | None, max_orders: int) -> lis
     return listed
 
 
-def _is_whole(value: object) -> bool:
-    return isinstance(value, int | Integral) and not isinstance(value, bool)
-
-
 def _province(value: object) -> str | int:
     if isinstance(value, str):
         return value
-    if _is_whole(value):
-        return int(value)  # type: ignore[call-overload]
+    if is_whole(value):
+        return int(value)
     raise InputError(f"a province is a name or an index, not {quoted(value)}")
 
 
@@ -111,6 +106,6 @@ def _sources(sources: Iterable[Province] | Province) -> tuple[str | int, ...]:
 def _within(within: SupportsIndex | Literal["all"]) -> int | Literal["all"]:
     if isinstance(within, str) and within.lower() == "all":
         return "all"
-    if _is_whole(within) and int(within) >= 1:
+    if is_whole(within) and int(within) >= 1:
         return int(within)
     raise InputError(f'within must be 1 or more borders, or "all", not {quoted(within)}')

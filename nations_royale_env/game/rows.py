@@ -2,7 +2,7 @@
 
 import struct
 from collections.abc import Iterable, Iterator
-from typing import NamedTuple
+from typing import NamedTuple, TypeGuard
 
 import numpy as np
 
@@ -39,6 +39,10 @@ def pack(rows: Iterable[Row]) -> bytes:
 def rows_in(packed: bytes | bytearray) -> Array:
     """Copy packed rows into an array that kernels may stamp."""
     return np.frombuffer(bytearray(packed), ROW)
+
+
+def is_rows(value: object) -> TypeGuard[Array]:
+    return isinstance(value, np.ndarray) and value.dtype == ROW
 
 
 def unpack(packed: bytes | Array) -> Iterator[Row]:

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from nations_royale_env.errors import InputError, quoted
+from nations_royale_env.errors import InputError, is_whole, quoted
 from nations_royale_env.game.tiers import tier_named
 from nations_royale_env.maps import Map
 
@@ -21,6 +21,6 @@ class Setup:
         players = tuple(map(self.map.nation, self.players))
         if not players or len(set(players)) < len(players):
             raise InputError("a war needs at least one player, and a different nation for each")
-        if not isinstance(self.key, int) or not 0 <= self.key < KEY_LIMIT:
+        if not is_whole(self.key) or not 0 <= self.key < KEY_LIMIT:
             raise InputError(f"a war key is from 0 to 2**53 - 1, not {quoted(self.key)}")
-        vars(self).update(tier=tier_named(self.tier), players=players)
+        vars(self).update(tier=tier_named(self.tier), key=int(self.key), players=players)

@@ -78,10 +78,10 @@ class View:
     def __repr__(self) -> str:
         return f"<View of {self.map.nations[self.nation]} at {self.seconds} s: {self.share:.1%}>"
 
-    @property
+    @cached_property
     def rules(self) -> Any:
-        """The `Rules` record: prices, growth and so on."""
-        return rules_of(self.tier)[0]
+        """A copy of the `Rules` record: prices, growth and so on."""
+        return rules_of(self.tier).copy()[0]
 
     @cached_property
     def tick(self) -> int:

@@ -8,7 +8,7 @@ import numpy as np
 
 from nations_royale_env.engine.codes import OUTCOMES, Refusal
 from nations_royale_env.engine.digest import digest_of
-from nations_royale_env.engine.memory import overwrite
+from nations_royale_env.engine.memory import overwrite, wipe
 from nations_royale_env.engine.news import clear_news
 from nations_royale_env.engine.opening import begin
 from nations_royale_env.engine.rules import DECISION_TICKS, WAR_TICKS
@@ -19,7 +19,7 @@ from nations_royale_env.errors import InputError, quoted
 from nations_royale_env.game.atlas import atlas_of
 from nations_royale_env.game.balance import rules_of
 from nations_royale_env.game.orders import Order, Void, within_limit
-from nations_royale_env.game.rows import ROW, order_in, pack, row_of, rows_in, unpack
+from nations_royale_env.game.rows import is_rows, order_in, pack, row_of, rows_in, unpack
 from nations_royale_env.game.setup import Setup
 from nations_royale_env.game.view import Refused, View
 from nations_royale_env.jit import entry_kernel
@@ -43,9 +43,6 @@ class War:
 
     def __init__(self, setup: Setup) -> None:
         self.state = new_records(WarState, 1)
-        self.restart(setup)
-
-    def restart(self, setup: Setup) -> None:
         self._adopt(setup)
         self.log: list[bytes] = []  # packed rows, in the order that they were applied
         self.forget_refusals()
@@ -72,12 +69,11 @@ class War:
 
     def view(self, nation: int | None = None) -> View:
         nation = self.player(nation)
-        outlook = np.empty(1, _OUTLOOK)
-        _look(self.state, nation, outlook)
+        outlook = outlook_in(self.state, nation)
         return View(self.setup.map, self.setup.tier, nation, outlook, self._refusals(nation))
 
     def digest(self) -> str:
-        return digest_text(_digest(self.state, self.atlas))
+        return digest_in(self.state, self.atlas)
 
     def step(
         self,
@@ -95,22 +91,21 @@ class War:
         if self.over:
             raise war_is_over()
         given = {self.player(nation): own for nation, own in orders.items()}
-        limits = dict.fromkeys(given, max_orders)
-        given = self._own_orders() | given
+        ticks = min(max(int(ticks), 0), WAR_TICKS)
         packed, notes = bytearray(), []
         for nation in sorted(given, key=self.seating.index) if len(given) > 1 else given:
             own = given[nation]
-            if isinstance(own, np.ndarray) and own.dtype == ROW:
+            if is_rows(own):
                 packed += own.tobytes()
             else:
-                listed = within_limit(own, limits.get(nation, MAX_ORDERS))
+                listed = within_limit(own, max_orders)
                 packed += pack(row_of(order, nation, self.setup.map) for order in listed)
                 notes += [(nation, order.note) for order in listed if isinstance(order, Void)]
         if fresh_news:
             self.clear_news()
         self._notes += tuple(notes)
         first = len(self.log)
-        self._apply(rows_in(packed), min(max(int(ticks), 0), WAR_TICKS))
+        self._apply(rows_in(packed), ticks)
         return rows_in(b"".join(self.log[first:]))
 
     def clear_news(self) -> None:
@@ -148,10 +143,6 @@ class War:
     def __reduce__(self) -> tuple[Any, ...]:
         return self.restored, (self.snapshot(),)
 
-    def _own_orders(self) -> dict[int, Any]:
-        """The orders of seats that play by themselves. A plain war has none."""
-        return {}
-
     def _apply(self, rows: Array, ticks: int) -> None:
         _step(self.state, self.atlas, self.rules, rows, ticks)
         self._record(rows)
@@ -184,6 +175,17 @@ class War:
 
 def war_is_over() -> RuntimeError:
     return RuntimeError("this war is over; reset or start another")
+
+
+def outlook_in(wars: Array, nation: int) -> Array:
+    """Copy what a nation may know of the first of `wars`."""
+    outlooks = np.empty(1, _OUTLOOK)
+    _look(wars, nation, outlooks)
+    return outlooks
+
+
+def digest_in(wars: Array, atlases: Array) -> str:
+    return digest_text(_digest(wars, atlases))
 
 
 def digest_text(digest: int) -> str:
@@ -222,6 +224,7 @@ def _standing(wars: Array, atlases: Array, nation: int) -> tuple[int, float, flo
 
 @entry_kernel
 def _look(wars: Array, nation: int, outlooks: Array) -> None:
+    wipe(outlooks[0])
     overwrite(outlooks[0].board, wars[0].board)
     overwrite(outlooks[0].seat, wars[0].secrets.seats[nation])
 

@@ -2,11 +2,10 @@
 
 import functools
 import json
-from numbers import Integral
 from pathlib import Path
 from typing import Any
 
-from nations_royale_env.errors import InputError, quoted
+from nations_royale_env.errors import InputError, is_whole, quoted
 from nations_royale_env.game.setup import Setup
 from nations_royale_env.game.tiers import SCORED_TIERS, tier_named
 from nations_royale_env.maps import load_map
@@ -23,8 +22,7 @@ def nations_of(tier: str) -> list[str]:
 
 def set_war(tier: str, number: int) -> Setup:
     """War `number`, from 1 to 60, of set v1."""
-    whole = isinstance(number, Integral) and not isinstance(number, bool)
-    if not whole or not 1 <= number <= WARS_PER_TIER:
+    if not is_whole(number) or not 1 <= number <= WARS_PER_TIER:
         raise InputError(f"the set has wars 1 to {WARS_PER_TIER}, not {quoted(number)}")
     key, nation = _read(WAR_SET_FILE)[_group_of(tier)][number - 1]
     world = load_map("world")
