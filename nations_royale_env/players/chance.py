@@ -3,7 +3,7 @@
 from nations_royale_env.engine.codes import NOWHERE, Building
 from nations_royale_env.engine.orders import Order, build_order, group_send, rally_order
 from nations_royale_env.engine.posts import in_reach
-from nations_royale_env.engine.sets import Provinces, load, members
+from nations_royale_env.engine.sets import Provinces, count, load, members
 from nations_royale_env.engine.state import Atlas, Board
 from nations_royale_env.engine.tactics import GROUPS, SHARES
 from nations_royale_env.jit import kernel
@@ -15,10 +15,7 @@ _BUILDINGS = len(Building)
 
 @kernel
 def pick_province(stream: Stream, provinces: Provinces) -> int:
-    count = 0
-    for _ in members(provinces):
-        count += 1
-    left = draw(stream, count)
+    left = draw(stream, count(provinces))
     for province in members(provinces):
         if left == 0:
             return province

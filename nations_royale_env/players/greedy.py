@@ -3,12 +3,13 @@
 from nations_royale_env.engine.codes import NOWHERE
 from nations_royale_env.engine.marching import UNLIMITED, group_call, levy, whole_troops
 from nations_royale_env.engine.orders import Order, group_send, no_order
-from nations_royale_env.engine.routes import neighbours, reached
-from nations_royale_env.engine.sets import Provinces, load, members, nothing, only
+from nations_royale_env.engine.routes import reached
+from nations_royale_env.engine.sets import load, members, only
 from nations_royale_env.engine.state import Atlas, Board
 from nations_royale_env.engine.tactics import (
     SHARES,
     UNRANKED,
+    front_of,
     nearest,
     open_targets,
     ranked,
@@ -50,7 +51,7 @@ def _from_neighbours(atlas: Atlas, board: Board, nation: int, target: int, share
 def _move_forward(atlas: Atlas, board: Board, nation: int) -> Order:
     """Draw the fullest interior garrison, and those around it, a step toward the front."""
     land = load(board.held[nation])
-    front = _touching(atlas, load(board.frontier[nation])) & land
+    front = front_of(atlas, board, nation)
     best = UNRANKED
     for province in members(land & ~front):
         troops = whole_troops(board, province)
@@ -66,11 +67,3 @@ def _move_forward(atlas: Atlas, board: Board, nation: int) -> Order:
     if not near:
         return no_order()
     return group_send(nearest(atlas, source, near), _FORWARD_SHARE_PERCENT, _FORWARD_BORDERS)
-
-
-@kernel
-def _touching(atlas: Atlas, provinces: Provinces) -> Provinces:
-    around = nothing()
-    for province in members(provinces):
-        around |= neighbours(atlas, province)
-    return around

@@ -1,20 +1,17 @@
 """The one algorithm behind every persona: an order at a time, chosen by habit."""
 
-from nations_royale_env.engine.codes import NOWHERE, Verb
-from nations_royale_env.engine.orders import Order, group_send, no_order, rally_order
-from nations_royale_env.engine.routes import lowest
+from nations_royale_env.engine.codes import Verb
+from nations_royale_env.engine.orders import Order, group_send, no_order
 from nations_royale_env.engine.rules import Rules
-from nations_royale_env.engine.sets import load, members, only
+from nations_royale_env.engine.sets import load
 from nations_royale_env.engine.state import Atlas, Board, Seat
 from nations_royale_env.engine.tactics import (
     SHARES,
+    aim_idle_camp,
     buy_near_home,
     cheapest,
     gather,
-    idle_camps,
-    nearest,
     open_targets,
-    rival_capitals,
     save_capital,
     staging_post,
     with_margin,
@@ -35,22 +32,10 @@ def persona_order(atlas: Atlas, rules: Rules, board: Board, seat: Seat, mind: Mi
         building = pick_weighted(stream, habits.building_weights)
         order = buy_near_home(atlas, rules, board, seat, building)
     if order.verb == Verb.WAIT and chance(stream, habits.rally_percent):
-        order = _aim_a_camp(atlas, board, nation)
+        order = aim_idle_camp(atlas, board, nation)
     if order.verb == Verb.WAIT:
         order = _send(atlas, board, nation, mind)
     return order
-
-
-@kernel
-def _aim_a_camp(atlas: Atlas, board: Board, nation: int) -> Order:
-    """Aim an idle camp at the nearest capital, if possible one that no other camp is aimed at."""
-    camp = lowest(idle_camps(atlas, board, nation))
-    capitals = unclaimed = rival_capitals(board, nation)
-    if camp == NOWHERE or not capitals:
-        return no_order()
-    for post in members(load(board.aimed) & load(board.held[nation])):
-        unclaimed &= ~only(board.aim[post])
-    return rally_order(camp, nearest(atlas, camp, unclaimed if unclaimed else capitals))
 
 
 @kernel

@@ -7,6 +7,7 @@ import numpy as np
 
 from nations_royale_env.engine.codes import Building
 from nations_royale_env.engine.tactics import SHARES
+from nations_royale_env.players.expert.doctrine import Doctrine
 from nations_royale_env.records import Array, Int32, Record
 from nations_royale_env.rng import Stream
 
@@ -42,3 +43,4 @@ class Mind(Record):
     irregular: Int32
     next_tick: Int32
     habits: Habits
+    doctrine: Doctrine

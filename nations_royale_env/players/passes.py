@@ -7,6 +7,7 @@ from nations_royale_env.engine.rules import Rules
 from nations_royale_env.engine.state import Atlas, Board, Outlook, Seat
 from nations_royale_env.jit import kernel, wide
 from nations_royale_env.players.chance import random_order
+from nations_royale_env.players.expert.plan import expert_order
 from nations_royale_env.players.greedy import greedy_order
 from nations_royale_env.players.habits import persona_order
 from nations_royale_env.players.mind import Mind, Script
@@ -62,6 +63,8 @@ def _next_order(atlas: Atlas, rules: Rules, board: Board, seat: Seat, mind: Mind
         return greedy_order(atlas, board, nation)
     if mind.script == Script.PERSONA:
         return persona_order(atlas, rules, board, seat, mind)
+    if mind.script == Script.EXPERT:
+        return expert_order(atlas, rules, board, seat, mind.doctrine)
     if mind.script == Script.RANDOM:
         return random_order(atlas, board, nation, mind.stream)
     return no_order()

@@ -1,9 +1,13 @@
 """Players as records for kernels, and as Python functions from a view to orders."""
 
+import functools
+import json
+
 import numpy as np
 
 from nations_royale_env.engine.rules import DECISION_TICKS, SECOND
 from nations_royale_env.engine.state import Outlook
+from nations_royale_env.errors import InputError, quoted
 from nations_royale_env.game.atlas import atlas_of
 from nations_royale_env.game.balance import rules_of
 from nations_royale_env.game.campaign import check_seed
@@ -12,6 +16,7 @@ from nations_royale_env.game.rows import ROW, order_in, unpack
 from nations_royale_env.game.view import View
 from nations_royale_env.jit import entry_kernel
 from nations_royale_env.limits import MAX_ORDERS, MAX_PROVINCES
+from nations_royale_env.players.expert.doctrine import DOCTRINE_FILE
 from nations_royale_env.players.mind import Habits, Mind, Script
 from nations_royale_env.players.names import Player, Policy, find_player
 from nations_royale_env.players.passes import plan_pass
@@ -32,6 +37,14 @@ _SCRIPTS = {
 }
 
 
+def scripted(player: Player) -> str | Persona:
+    """Check that a player is one that kernels can run."""
+    found = find_player(player)
+    if not isinstance(found, str | Persona):
+        raise InputError(f"{quoted(player)} is no scripted player or persona; use make_policy")
+    return found
+
+
 def mind_of(player: str | Persona) -> Array:
     """One `Mind` record, in an array, for a script's name or a persona. Its stream is not set."""
     minds = new_records(Mind, 1)
@@ -43,7 +56,15 @@ def mind_of(player: str | Persona) -> Array:
             mind.habits[name] = getattr(player, name)
     else:
         mind.script, mind.pace_ticks, mind.most_orders = _SCRIPTS[player]
+    if player == "expert":
+        for name, number in _doctrine().items():
+            mind.doctrine[name] = number
     return minds
+
+
+@functools.cache
+def _doctrine() -> dict[str, int]:
+    return json.loads(DOCTRINE_FILE.read_bytes())
 
 
 class ScriptedPolicy:

@@ -1,21 +1,21 @@
 """A war in which some seats play by themselves, each on its own clock."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
-from typing import Any
 
 import numpy as np
 
 from nations_royale_env.engine.memory import overwrite
-from nations_royale_env.engine.rules import DECISION_TICKS, Rules
+from nations_royale_env.engine.rules import DECISION_TICKS, WAR_TICKS, Rules
 from nations_royale_env.engine.sets import members
 from nations_royale_env.engine.state import Atlas, Outlook, WarState
 from nations_royale_env.engine.tick import advance, give_rows
-from nations_royale_env.game.rows import ROW
+from nations_royale_env.game.orders import Order, within_limit
+from nations_royale_env.game.rows import ROW, is_rows, rows_in
 from nations_royale_env.game.setup import Setup
 from nations_royale_env.game.war import Snapshot, War
 from nations_royale_env.jit import entry_kernel, kernel
-from nations_royale_env.limits import MAX_NATIONS
+from nations_royale_env.limits import MAX_NATIONS, MAX_ORDERS
 from nations_royale_env.players.mind import Mind, Script
 from nations_royale_env.players.names import Player, Policy, find_player
 from nations_royale_env.players.passes import plan_pass, wind_clock
@@ -30,6 +30,7 @@ _MIND_DRAW = 200  # beyond the purposes that wars and campaigns use
 @dataclass(frozen=True)
 class TableSnapshot(Snapshot):
     minds: bytes = field(repr=False)
+    asked_tick: int = field(repr=False)
     policies: dict[int, Policy] = field(repr=False)  # the callables themselves, never copies
 
 
@@ -50,29 +51,52 @@ class Table(War):
                 bytes_of(self._minds[self.player(nation) :][:1])[:] = bytes_of(mind_of(player))
             else:
                 self._policies[self.player(nation)] = player
+        self._asked_tick = -1
         _wake(self.state, self._minds)
+
+    def step(
+        self,
+        orders: Mapping[int, Iterable[Order] | Array],
+        ticks: int = DECISION_TICKS,
+        max_orders: int = MAX_ORDERS,
+        fresh_news: bool = True,
+    ) -> Array:
+        if not self._policies or self.over:
+            return super().step(orders, ticks, max_orders, fresh_news)
+        given = {
+            n: own if is_rows(own) else within_limit(own, max_orders) for n, own in orders.items()
+        }
+        first, until = len(self.log), self.tick + int(ticks)
+        while True:  # stop at each decision, to ask the policies
+            tick = self.tick
+            span = min(until - tick, DECISION_TICKS - tick % DECISION_TICKS)
+            super().step(
+                self._ask_policies() | given, span, max(max_orders, MAX_ORDERS), fresh_news
+            )
+            given, self._asked_tick = {}, tick
+            if self.over or self.tick >= until:
+                return rows_in(b"".join(self.log[first:]))
 
     def play_out(self) -> None:
         """Fight on to the end, with no orders from outside."""
-        while not self.over:
-            self.step({}, DECISION_TICKS if self._policies else 2**31)
+        self.step({}, WAR_TICKS)
 
     def snapshot(self) -> TableSnapshot:
-        minds = bytes_of(self._minds).tobytes()
-        return TableSnapshot(**vars(super().snapshot()), minds=minds, policies=self._policies)
+        own = bytes_of(self._minds).tobytes(), self._asked_tick, self._policies
+        return TableSnapshot(*vars(super().snapshot()).values(), *own)  # type: ignore[call-arg]
 
     def restore(self, snapshot: Snapshot) -> None:
         super().restore(snapshot)
         self._minds, self._policies = new_records(Mind, MAX_NATIONS), {}
         if isinstance(snapshot, TableSnapshot):
             bytes_of(self._minds).data[:] = snapshot.minds
-            self._policies = snapshot.policies
+            self._asked_tick, self._policies = snapshot.asked_tick, snapshot.policies
 
-    def _own_orders(self) -> dict[int, Any]:
-        if not self._policies or self.tick % DECISION_TICKS:
+    def _ask_policies(self) -> dict[int, list[Order]]:
+        if self.tick % DECISION_TICKS or self.tick == self._asked_tick:
             return {}
         living = (nation for nation in self._policies if self.standing(nation)[0] == "playing")
-        return {nation: self._policies[nation](self.view(nation)) for nation in living}
+        return {n: within_limit(self._policies[n](self.view(n)), MAX_ORDERS) for n in living}
 
     def _apply(self, rows: Array, ticks: int) -> None:
         until = self.tick + ticks

@@ -1,0 +1,102 @@
+"""Thousands of wars a second for the scripts that tune and measure: no logs, no Python between.
+
+Wars come from seeds, as `nr.play(seed=...)` draws them, and never from the war set.
+"""
+
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from nations_royale_env.engine.codes import Outcome, Verb
+from nations_royale_env.engine.memory import overwrite
+from nations_royale_env.engine.opening import begin
+from nations_royale_env.engine.rules import SECOND, WAR_TICKS
+from nations_royale_env.engine.state import OrderRow, Outlook, WarState
+from nations_royale_env.engine.tick import advance
+from nations_royale_env.engine.victory import score_of
+from nations_royale_env.envs.workers import Workers
+from nations_royale_env.game.atlas import atlas_of
+from nations_royale_env.game.balance import make_rules, tempers
+from nations_royale_env.game.campaign import draw_war
+from nations_royale_env.game.war_set import nations_of
+from nations_royale_env.jit import entry_kernel
+from nations_royale_env.limits import MAX_NATIONS
+from nations_royale_env.maps import load_map
+from nations_royale_env.players.mind import Mind
+from nations_royale_env.players.names import Player
+from nations_royale_env.players.policies import LONGEST_PASS, mind_of, scripted
+from nations_royale_env.players.table import next_moment, play_moment, wake
+from nations_royale_env.records import Array, new_records
+
+# Each purpose has seeds of its own, so that nothing is reported on wars that it was tuned on.
+TUNING_SEEDS = 1_000_000
+REPORTING_SEEDS = 2_000_000_000
+
+
+class Trial(NamedTuple):
+    """One number for each war."""
+
+    won: Array
+    score: Array
+    seconds: Array
+    orders: Array
+    builds: Array
+
+
+def trial(
+    player: Player | Array,
+    tier: str,
+    seeds: range,
+    temper: Mapping[str, int] | None = None,
+    nations: Sequence[str] | None = None,
+    threads: int = 2,
+) -> Trial:
+    """Fight a war for each seed. `player` may be a `Mind`; the tier's numbers may be replaced."""
+    world = load_map("world")
+    mind = player if isinstance(player, np.ndarray) else mind_of(scripted(player))
+    rules = make_rules(temper or tempers()[tier])
+    starts = np.array([world.nation(name) for name in nations or nations_of(tier)])
+    results = np.zeros((len(Trial._fields), len(seeds)))
+
+    def fight(start: int, stop: int) -> None:
+        kinds = (WarState, 1), (Mind, MAX_NATIONS), (Outlook, 1), (OrderRow, LONGEST_PASS)
+        scratch = [new_records(*kind) for kind in kinds]
+        _fight(atlas_of(world), rules, mind, starts, *scratch, seeds.start, results, start, stop)
+
+    workers = Workers(threads, len(seeds))
+    workers.run(fight)
+    workers.close()
+    return Trial(*results)
+
+
+@entry_kernel
+def _fight(
+    atlases: Array,
+    rules: Array,
+    player: Array,
+    starts: Array,
+    wars: Array,
+    minds: Array,
+    sketches: Array,
+    log: Array,
+    first_seed: int,
+    results: Array,
+    start: int,
+    stop: int,
+) -> None:
+    war, atlas = wars[0], atlases[0]
+    for index in range(start, stop):
+        key, _, nation = draw_war(first_seed + index, 0, 1, starts)
+        begin(war, atlas, rules[0], key, 1 << nation)
+        overwrite(minds[nation], player[0])
+        wake(war, minds)
+        while not war.board.over:
+            count = play_moment(war, atlas, rules[0], minds, sketches[0], log[:0], log)
+            results[3, index] += count
+            for order in range(count):
+                results[4, index] += log[order].verb == Verb.BUILD
+            advance(war, atlas, rules[0], next_moment(war, minds, WAR_TICKS) - war.board.tick)
+        results[0, index] = war.board.outcome[nation] == Outcome.WON
+        results[1, index] = score_of(atlas, war.board, nation)
+        results[2, index] = war.board.tick / SECOND

@@ -1,0 +1,149 @@
+"""What the expert attacks, and with which troops."""
+
+from nations_royale_env.engine.codes import ALL, NAMED, NEUTRAL, NOWHERE, Verb
+from nations_royale_env.engine.economy import BARRACKS, TOWN
+from nations_royale_env.engine.marching import (
+    UNLIMITED,
+    cost_to_take,
+    group_call,
+    levy,
+    troops_bound,
+    whole_troops,
+)
+from nations_royale_env.engine.orders import Order, group_send, no_order, order_of
+from nations_royale_env.engine.routes import neighbours, reached
+from nations_royale_env.engine.rules import BORDER_TICKS, SECOND, TROOP
+from nations_royale_env.engine.sets import count, load, members, only
+from nations_royale_env.engine.state import Atlas, Board
+from nations_royale_env.engine.tactics import GROUPS, SHARES, UNRANKED, ranked, winner
+from nations_royale_env.jit import kernel, wide
+from nations_royale_env.players.expert.doctrine import Doctrine
+
+
+@kernel
+def best_attack(atlas: Atlas, board: Board, nation: int, doctrine: Doctrine, prey: int) -> Order:
+    """The attack that it can afford with the most value for the troops and the time."""
+    best, best_worth = no_order(), wide(doctrine.least_worth)
+    guard = home_guard(atlas, board, nation, doctrine)
+    targets = load(board.frontier[nation])
+    # A column bound for a capital may no longer be enough; elsewhere, one is all that it sends.
+    for target in members(targets & (~load(board.bound[nation]) | load(board.capitals))):
+        value = 100 * _value(atlas, board, nation, doctrine, target, prey)
+        price = _needed(board, nation, target, 1) + doctrine.order_troops
+        if value > best_worth * price > best_worth * doctrine.order_troops:
+            order, distance = _raise(atlas, board, nation, doctrine, target, guard)
+            worth = value // (price + doctrine.march_troops * (distance - 1))
+            if order.verb != Verb.WAIT and worth > best_worth:
+                best, best_worth = order, worth
+    return best
+
+
+@kernel
+def choose_prey(atlas: Atlas, board: Board, nation: int, doctrine: Doctrine) -> int:
+    """The capital that is nearest and weakest for its estate; its own if none is left."""
+    best, land = UNRANKED, load(board.held[nation])
+    for rival in members(board.alive & ~board.fallen & ~(1 << nation)):
+        capital, borders = atlas.capital[rival], ALL
+        for province in members(land):
+            borders = min(borders, wide(atlas.distance[capital, province]))
+        price = cost_to_take(board, capital) + doctrine.prey_troops * borders
+        price -= doctrine.prey_estate_troops * wide(board.province_count[rival])
+        best = min(best, ranked(UNLIMITED + price, capital))
+    return wide(atlas.capital[nation]) if best == UNRANKED else winner(best)
+
+
+@kernel
+def home_guard(atlas: Atlas, board: Board, nation: int, doctrine: Doctrine) -> int:
+    """The troops that it keeps in its capital, by the rival garrisons nearby."""
+    capital = atlas.capital[nation]
+    if board.tick < doctrine.guard_ticks:
+        return 0
+    rivals = load(atlas.everywhere) & ~load(board.held[nation]) & ~load(board.held[NEUTRAL])
+    danger = 0
+    for province in members(reached(atlas, capital, rivals, rivals, 2)):
+        danger += whole_troops(board, province)
+    guard = danger * doctrine.guard_percent // wide(board.defence_percent[capital])
+    return guard + doctrine.guard_troops if danger else 0
+
+
+@kernel
+def _value(
+    atlas: Atlas, board: Board, nation: int, doctrine: Doctrine, target: int, prey: int
+) -> int:
+    owner, around = wide(board.owner[target]), neighbours(atlas, target)
+    own, neutral = load(board.held[nation]), load(board.held[NEUTRAL])
+    value = 100 + doctrine.size_value * (atlas.sizes[target] - 1)
+    value += doctrine.neutral_value * (owner == NEUTRAL)
+    value += doctrine.building_value * (board.levels[target, BARRACKS] + board.levels[target, TOWN])
+    value += doctrine.prey_value * max(0, 4 - wide(atlas.distance[prey, target]))
+    value += doctrine.home_value * max(0, 4 - wide(atlas.distance[atlas.capital[nation], target]))
+    value += doctrine.snug_value * count(around & own)
+    value -= doctrine.exposed_value * count(around & ~own & ~neutral)
+    if load(board.capitals) & only(target):
+        estate = board.province_count[atlas.capital_of[target]]
+        return value + doctrine.capital_value + doctrine.estate_value * estate
+    fought = (board.attackers[owner] >> nation | board.attackers[nation] >> owner) & 1
+    at_peace = owner != NEUTRAL and not fought and board.tick < doctrine.peace_ticks
+    return value * doctrine.peace_percent // 100 if at_peace else value
+
+
+@kernel
+def _needed(board: Board, nation: int, target: int, distance: int) -> int:
+    """The troops still to send for a column that lands after `distance` borders to take it."""
+    growth = wide(board.growth[target]) * distance * BORDER_TICKS // SECOND
+    defenders = (
+        growth // TROOP + (growth > 0) + troops_bound(board, target, 1 << wide(board.owner[target]))
+    )
+    cost = cost_to_take(board, target) + defenders * board.defence_percent[target] // 100
+    return cost - troops_bound(board, target, 1 << nation)
+
+
+@kernel
+def _raise(
+    atlas: Atlas, board: Board, nation: int, doctrine: Doctrine, target: int, guard: int
+) -> tuple[Order, int]:
+    """Find the troops in one neighbour if it can, else in the smallest group. Give the distance."""
+    is_capital = bool(load(board.capitals) & only(target))
+    margin = doctrine.capital_margin_percent if is_capital else doctrine.margin_percent
+    source, share = _lone_source(atlas, board, nation, target, margin, guard)
+    if source != NOWHERE:
+        order = order_of(Verb.SEND, target, share, NAMED, only(source))
+        return order, wide(atlas.distance[target, source])
+    for within in GROUPS:
+        if within > doctrine.reach and not is_capital:
+            break
+        call = group_call(atlas, board, nation, target, within, 100, UNLIMITED)
+        raised = levy(atlas, board, call, False)
+        needed = _needed(board, nation, target, raised.distance) * margin // 100
+        if raised.troops >= needed:
+            return _thriftiest(atlas, board, nation, target, within, needed), raised.distance
+    return no_order(), 1
+
+
+@kernel
+def _lone_source(
+    atlas: Atlas, board: Board, nation: int, target: int, margin: int, guard: int
+) -> tuple[int, int]:
+    """The neighbour and share that are enough with the least to spare."""
+    source, share, least = NOWHERE, 0, UNLIMITED
+    for province in members(neighbours(atlas, target) & load(board.held[nation])):
+        distance = wide(atlas.distance[target, province])
+        needed = _needed(board, nation, target, distance) * margin // 100
+        troops = whole_troops(board, province)
+        spare = troops - guard * (province == atlas.capital[nation])
+        for percent in SHARES:
+            sent = troops * percent // 100
+            if needed <= sent <= spare and sent * distance < least:
+                source, share, least = province, percent, sent * distance
+    return source, share
+
+
+@kernel
+def _thriftiest(
+    atlas: Atlas, board: Board, nation: int, target: int, within: int, needed: int
+) -> Order:
+    for share in SHARES[1:-1]:
+        call = group_call(atlas, board, nation, target, within, share, needed)
+        if levy(atlas, board, call, False).troops >= needed:
+            return group_send(target, share, within)
+    return group_send(target, 100, within)

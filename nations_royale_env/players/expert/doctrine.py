@@ -1,0 +1,52 @@
+"""The expert's numbers. baselines/tune_expert.py fits them and writes them to the data folder."""
+
+from pathlib import Path
+
+from nations_royale_env.records import Int32, Record
+
+DOCTRINE_FILE = Path(__file__).parent.parent / "data" / "expert_doctrine.json"
+RALLYING = 5  # the bit of `barred` after those of the five buildings
+
+
+class Doctrine(Record):
+    barred: Int32  # bits of what it may not use, to measure what each is worth
+
+    # What a target is worth; a plain province of size 1 is worth 100.
+    size_value: Int32
+    neutral_value: Int32
+    building_value: Int32
+    capital_value: Int32
+    estate_value: Int32  # for each province that would come with a capital
+    prey_value: Int32  # for each border nearer the capital that it hunts
+    home_value: Int32  # for each border nearer its own capital
+    snug_value: Int32  # for each own neighbour
+    exposed_value: Int32  # less, for each rival's neighbour
+    peace_percent: Int32  # of the value, early on, if the owner and it have not yet fought
+    peace_ticks: Int32
+
+    # What a target costs.
+    order_troops: Int32  # the price of an order, in troops
+    march_troops: Int32  # and of each border marched
+    margin_percent: Int32
+    capital_margin_percent: Int32
+    least_worth: Int32  # value for 100 troops, below which it keeps them
+    reach: Int32
+    prey_troops: Int32  # in choosing a capital to hunt, the price of each border to it
+    prey_estate_troops: Int32  # and what each province of its nation takes off that
+
+    # Its own capital.
+    guard_ticks: Int32  # from when it keeps troops there
+    guard_percent: Int32  # of the rival garrisons within two borders
+    guard_troops: Int32
+    fort_ticks: Int32
+    second_fort_ticks: Int32
+
+    # Buildings and posts.
+    town_ticks: Int32  # until when it builds towns
+    town_income: Int32  # and up to what income
+    first_rally_provinces: Int32
+    provinces_per_camp: Int32
+    provinces_per_muster: Int32
+    muster_troops: Int32  # idle troops that make a muster worth having
+    forward_troops: Int32  # and that make a march to the front worth an order
+    forward_borders: Int32
