@@ -1,0 +1,1 @@
+"""Boards to arrays, actions to orders, and masks."""

@@ -1,0 +1,131 @@
+"""The Python face of the encodings: views to observations and masks, actions to orders and back."""
+
+from collections.abc import Iterable
+from typing import Any
+
+import numpy as np
+
+from nations_royale_env.encoding.actions import action_limits, decode, encode, is_in_space
+from nations_royale_env.encoding.graph import neighbours_box
+from nations_royale_env.encoding.layout import Layout, Spans
+from nations_royale_env.encoding.masks import write_mask
+from nations_royale_env.encoding.numbers import as_numbers, out_of_range
+from nations_royale_env.encoding.tensors import observe
+from nations_royale_env.engine.orders import read_row
+from nations_royale_env.errors import InputError
+from nations_royale_env.game.atlas import atlas_of
+from nations_royale_env.game.balance import rules_of
+from nations_royale_env.game.orders import Order
+from nations_royale_env.game.rows import ROW, pack, row_of, rows_in
+from nations_royale_env.game.view import View
+from nations_royale_env.jit import entry_kernel
+from nations_royale_env.limits import MAX_ORDERS
+from nations_royale_env.maps import Map
+from nations_royale_env.records import Array, Flag, Int64, Record, new_records
+
+_NO_GRAPH = np.zeros(0, np.float32)
+
+
+class Form(Record):
+    """A codec's choices, for kernels."""
+
+    spans: Spans
+    as_moves: Flag
+    max_orders: Int64
+
+
+class Codec:
+    """Serves every map with as many provinces and nations as its layout's. It holds no war."""
+
+    def __init__(
+        self, layout: Layout, as_moves: bool = False, max_orders: int = MAX_ORDERS
+    ) -> None:
+        self.layout, self.as_moves, self.max_orders = layout, as_moves, max_orders
+        self.limits = action_limits(layout.shapes["provinces"][0], as_moves, max_orders)
+        self.order_mask_length = sum(self.limits) // max_orders
+        self.forms = new_records(Form, 1)
+        self.forms["as_moves"], self.forms["max_orders"] = as_moves, max_orders
+        layout.describe(self.forms[0].spans)
+
+    def check_fits(self, world: Map) -> None:
+        provinces, nations = (self.layout.shapes[key][0] for key in ("provinces", "nations"))
+        if (len(world.names), len(world.nations)) != (provinces, nations):
+            raise InputError(
+                f"{world} does not fit spaces for {provinces} provinces, {nations} nations"
+            )
+
+    def graph_of(self, world: Map) -> Array:
+        return (
+            neighbours_box(world).reshape(-1) if "neighbours" in self.layout.shapes else _NO_GRAPH
+        )
+
+    def observe(self, view: View) -> Any:
+        buffer = self.layout.new_buffer()
+        _observe(*self._records(view), self.graph_of(view.map), buffer)
+        return self.layout.observation_in(buffer)
+
+    def mask(self, view: View) -> Array:
+        """The mask of one order, repeated for each order of an action."""
+        masks = np.empty((self.max_orders, self.order_mask_length), np.bool_)
+        _mask(*self._records(view), masks[0])
+        masks[1:] = masks[0]
+        return masks.reshape(-1)
+
+    def decode(self, view: View, action: Any) -> Array:
+        """Turn a value of the action space into order rows, or raise."""
+        numbers, rows = as_numbers(action, (len(self.limits),)), np.empty(MAX_ORDERS, ROW)
+        count = _decode(*self._records(view), numbers, rows)
+        if count < 0:
+            raise out_of_range(numbers, self.limits)
+        return rows[:count]
+
+    def encode(self, world: Map, orders: Iterable[Order]) -> Array:
+        """Write orders as an "orders" action, or raise if that layout cannot express them."""
+        listed = list(orders)
+        if len(listed) > self.max_orders:
+            raise InputError(f"an action holds {self.max_orders} orders, not {len(listed)}")
+        rows = rows_in(pack(row_of(order, 0, world) for order in listed))
+        action = np.zeros(len(action_limits(0, False, self.max_orders)), np.int64)
+        if (failed := _encode(atlas_of(world), rows, action)) >= 0:
+            raise InputError(
+                f"an action cannot express {listed[failed]}: it has shares of 10, 25, 50, 75 or "
+                '100%, from one province or from within 1, 2, 4, 6 or "all"'
+            )
+        return action
+
+    def _records(self, view: View) -> tuple[Array, Array, Array, Array]:
+        self.check_fits(view.map)
+        return atlas_of(view.map), rules_of(view.tier), view.outlook, self.forms
+
+
+@entry_kernel
+def _observe(
+    atlases: Array, rules: Array, outlooks: Array, forms: Array, graph: Array, buffer: Array
+) -> None:
+    board, seat = outlooks[0].board, outlooks[0].seat
+    observe(atlases[0], rules[0], board, seat, graph, forms[0].spans, buffer, 0)
+
+
+@entry_kernel
+def _mask(atlases: Array, rules: Array, outlooks: Array, forms: Array, mask: Array) -> None:
+    board, seat = outlooks[0].board, outlooks[0].seat
+    write_mask(atlases[0], rules[0], board, seat, forms[0].as_moves, mask)
+
+
+@entry_kernel
+def _decode(
+    atlases: Array, rules: Array, outlooks: Array, forms: Array, action: Array, rows: Array
+) -> int:
+    atlas, board, as_moves = atlases[0], outlooks[0].board, forms[0].as_moves
+    if not is_in_space(action, atlas.province_count, as_moves):
+        return -1
+    return decode(atlas, board, outlooks[0].seat.nation, action, as_moves, rows)
+
+
+@entry_kernel
+def _encode(atlases: Array, rows: Array, action: Array) -> int:
+    """Return the first order that the action cannot express, or -1."""
+    for slot in range(len(rows)):
+        if not encode(atlases[0], read_row(rows[slot]), False, action, slot):
+            return slot
+    return -1

@@ -1,0 +1,179 @@
+"""Write what one seat may know as numbers. `features.py` says what each one means."""
+
+import numpy as np
+
+from nations_royale_env.encoding.features import (
+    CEILING,
+    GAME_ROW,
+    GOLD_SCALE,
+    INCOME_SCALE,
+    NATION_ROW,
+    PROVINCE_ROW,
+    TROOP_SCALE,
+    GameRow,
+)
+from nations_royale_env.encoding.layout import Span, Spans
+from nations_royale_env.engine.codes import NEUTRAL
+from nations_royale_env.engine.economy import BARRACKS, CAMP, FORT, MUSTER, TOWN
+from nations_royale_env.engine.marching import cost_to_take, whole_troops
+from nations_royale_env.engine.rules import (
+    BORDER_TICKS,
+    MAX_GROWTH_PERCENT,
+    RETAKE_TICKS,
+    SEAL_TICKS,
+    TROOP,
+    WAR_TICKS,
+    Rules,
+)
+from nations_royale_env.engine.sets import load, members
+from nations_royale_env.engine.state import Atlas, Board, Seat
+from nations_royale_env.jit import inline_kernel, kernel, wide
+from nations_royale_env.records import Array
+
+_FASTEST_GROWTH = 4 * TROOP
+
+
+@kernel
+def observe(
+    atlas: Atlas,
+    rules: Rules,
+    board: Board,
+    seat: Seat,
+    graph: Array,
+    spans: Spans,
+    buffer: Array,
+    index: int,
+) -> None:
+    """Write observation number `index` of a batch. `graph` is empty if the map never changes."""
+    nation = seat.nation
+    _write_game(atlas, rules, board, seat, _part(buffer, spans.game, index).view(GAME_ROW)[0])
+    _write_nations(atlas, board, nation, _part(buffer, spans.nations, index).view(NATION_ROW))
+    neighbours = _part(buffer, spans.neighbours, index)
+    for place in range(len(neighbours)):
+        neighbours[place] = graph[place]
+    numbers = _part(buffer, spans.provinces, index)
+    for place in range(len(numbers)):
+        numbers[place] = 0  # most features are, so only the rest is written below
+    rows = numbers.view(PROVINCE_ROW)
+    _write_land(atlas, board, nation, rows)
+    _mark_places(atlas, board, nation, rows)
+    _mark_buildings(atlas, rules, board, nation, rows)
+    _mark_columns(board, nation, rows)
+
+
+@inline_kernel
+def _part(buffer: Array, span: Span, index: int) -> Array:
+    start = span.start + index * span.stride
+    return buffer[start : start + span.length]
+
+
+@inline_kernel
+def _part_of(count: int, whole: int) -> float:
+    # Multiplying lets the division leave the loop. At count == whole it rounds to exactly 1.
+    return float(np.float32(count * (1 / whole)))
+
+
+@inline_kernel
+def _counted(count: int, scale: int) -> float:
+    return _part_of(min(count, int(CEILING) * scale), scale)
+
+
+@kernel
+def _falling(board: Board, nation: int) -> float:
+    ticks_left = (board.falls_tick[nation] - board.tick) * (board.fallen >> nation & 1)
+    return _part_of(ticks_left, RETAKE_TICKS)
+
+
+@kernel
+def _write_game(atlas: Atlas, rules: Rules, board: Board, seat: Seat, row: GameRow) -> None:
+    nation = wide(seat.nation)
+    row.time_left = _part_of(WAR_TICKS - board.tick, WAR_TICKS)
+    row.share = _part_of(board.province_count[nation], atlas.province_count)
+    row.gold = _counted(seat.gold, GOLD_SCALE)
+    row.income = _counted(board.income[nation], INCOME_SCALE)
+    seal = 0.0 if board.sealer == NEUTRAL else _part_of(board.seal_tick - board.tick, SEAL_TICKS)
+    row.sealing = seal if board.sealer == nation else 0.0
+    row.rival_sealing = 0.0 if board.sealer == nation else seal
+    row.falling = _falling(board, nation)
+    row.commanders_growth = _part_of(rules.temper.growth_percent, MAX_GROWTH_PERCENT)
+
+
+@inline_kernel
+def _row_of(nation: int, own: int, nation_count: int) -> int:
+    return nation - own + (nation_count if nation < own else 0)
+
+
+@kernel
+def _write_nations(atlas: Atlas, board: Board, own: int, rows: Array) -> None:
+    provinces, nations = wide(atlas.province_count), wide(atlas.nation_count)
+    for nation in range(nations):
+        row = rows[_row_of(nation, own, nations)]
+        row.alive = board.alive >> nation & 1
+        row.player = board.players >> nation & 1
+        row.share = _part_of(board.province_count[nation], provinces)
+        row.income = _counted(board.income[nation], INCOME_SCALE)
+        row.falling = _falling(board, nation)
+        row.capital = _part_of(atlas.capital[nation] + 1, provinces)
+        row.attacked_me = board.attackers[own] >> nation & 1
+        row.attacked_by_me = board.attackers[nation] >> own & 1
+
+
+@kernel
+def _write_land(atlas: Atlas, board: Board, nation: int, rows: Array) -> None:
+    provinces, nations = wide(atlas.province_count), wide(atlas.nation_count)
+    for province in range(provinces):
+        row, owner = rows[province], wide(board.owner[province])
+        held = owner != NEUTRAL
+        row.own = owner == nation
+        row.rival = held & (owner != nation)
+        row.owner = _part_of(held * (_row_of(owner, nation, nations) + 1), nations)
+        row.owner_share = _part_of(held * board.province_count[owner], provinces)
+        row.garrison = _counted(whole_troops(board, province), TROOP_SCALE)
+        row.cost = _counted(cost_to_take(board, province), TROOP_SCALE)
+        row.cap = _part_of(board.cap[province], TROOP_SCALE)
+        row.growth = _part_of(board.growth[province], _FASTEST_GROWTH)
+        row.extent = _part_of(atlas.sizes[province], 3)
+
+
+@kernel
+def _mark_places(atlas: Atlas, board: Board, nation: int, rows: Array) -> None:
+    for province in members(load(board.frontier[nation])):
+        rows[province].bordering = 1
+    for living in members(board.alive):
+        rows[atlas.capital[living]].capital = 1
+    for fallen in members(board.fallen):
+        rows[atlas.capital[fallen]].falling = _falling(board, fallen)
+    rows[atlas.capital[nation]].home = 1
+
+
+@kernel
+def _mark_buildings(atlas: Atlas, rules: Rules, board: Board, nation: int, rows: Array) -> None:
+    top_barracks, top_fort = wide(rules.top_level[BARRACKS]), wide(rules.top_level[FORT])
+    top_town = wide(rules.top_level[TOWN])
+    for province in members(load(board.developed)):
+        row = rows[province]
+        row.barracks = _part_of(board.levels[province, BARRACKS], top_barracks)
+        row.fort = _part_of(board.levels[province, FORT], top_fort)
+        row.town = _part_of(board.levels[province, TOWN], top_town)
+        row.camp = board.levels[province, CAMP]
+        row.muster = board.levels[province, MUSTER]
+    for post in members(load(board.aimed) & load(board.held[nation])):
+        rows[post].aim = _part_of(board.aim[post] + 1, atlas.province_count)
+        rows[board.aim[post]].aimed_at = 1
+
+
+@kernel
+def _mark_columns(board: Board, nation: int, rows: Array) -> None:
+    for slot in range(1, board.last_used_column + 1):
+        column = board.columns[slot]  # a free slot has no troops, and adds nothing
+        row, troops = rows[column.target], _counted(column.troops, TROOP_SCALE)
+        own, soon = column.nation == nation, column.lands_tick - board.tick <= BORDER_TICKS
+        row.friendly_soon = _added(row.friendly_soon, troops, own & soon)
+        row.friendly_later = _added(row.friendly_later, troops, own & (not soon))
+        row.hostile_soon = _added(row.hostile_soon, troops, (not own) & soon)
+        row.hostile_later = _added(row.hostile_later, troops, (not own) & (not soon))
+
+
+@inline_kernel
+def _added(feature: float, troops: float, counts: bool) -> float:
+    return min(float(feature) + troops * counts, CEILING)
