@@ -16,6 +16,8 @@ from nations_royale_env.versions import PACKAGE_VERSION as __version__
 _NAMES_BY_MODULE = {
     "bench.evaluation": ("evaluate",),
     "bench.scoring": ("score",),
+    "encoding.features": ("FEATURES",),
+    "encoding.graph": ("border_graph",),
     "engine.codes": ("NEUTRAL", "OUTCOMES"),
     "envs.parallel": ("aec_env", "parallel_env"),
     "fight": ("play",),

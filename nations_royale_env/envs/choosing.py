@@ -1,0 +1,83 @@
+"""Actions that the env chooses for its user: a scripted player's, or a legal one at random."""
+
+import numpy as np
+
+from nations_royale_env.encoding.actions import encode
+from nations_royale_env.encoding.codec import Codec, Form
+from nations_royale_env.encoding.masks import write_mask
+from nations_royale_env.engine.orders import read_row
+from nations_royale_env.engine.rules import Rules
+from nations_royale_env.engine.state import Atlas, Board, OrderRow, Outlook, Seat
+from nations_royale_env.jit import entry_kernel, kernel
+from nations_royale_env.limits import MAX_ORDERS
+from nations_royale_env.players.mind import Mind, Script
+from nations_royale_env.players.names import Player
+from nations_royale_env.players.passes import plan_pass
+from nations_royale_env.players.policies import mind_of, scripted
+from nations_royale_env.records import Array, new_records
+from nations_royale_env.rng import derive, draw
+
+_CHOICE_DRAW = 300  # beyond the purposes that wars, campaigns and tables use
+
+
+def choose_actions(
+    player: Player, codec: Codec, wars: Array, atlases: Array, rules: Array, seats: Array, salt: int
+) -> Array:
+    """An action for each of `seats`, which are rows of (war, atlas, nation).
+
+    Chance comes from the war, its tick and `salt`, so it does not depend on the batch.
+    """
+    actions = np.zeros((len(seats), len(codec.limits)), np.int64)
+    scratch = new_records(Outlook, 1), new_records(OrderRow, MAX_ORDERS)
+    mask = np.empty(codec.order_mask_length, np.bool_)
+    minds = mind_of(scripted(player))
+    _choose(wars, atlases, rules, codec.forms, seats, minds, salt, *scratch, mask, actions)
+    return actions[:, 0] if len(codec.limits) == 1 else actions
+
+
+@entry_kernel
+def _choose(
+    wars: Array,
+    atlases: Array,
+    rules: Array,
+    forms: Array,
+    seats: Array,
+    minds: Array,
+    salt: int,
+    sketches: Array,
+    rows: Array,
+    mask: Array,
+    actions: Array,
+) -> None:
+    form, mind = forms[0], minds[0]
+    for index in range(len(seats)):
+        war, atlas, nation = wars[seats[index, 0]], atlases[seats[index, 1]], seats[index, 2]
+        board, seat, action = war.board, war.secrets.seats[nation], actions[index]
+        key = derive(war.secrets.key, _CHOICE_DRAW + nation)
+        mind.stream.counter = derive(derive(key, board.tick), salt)
+        if form.as_moves and mind.script == Script.RANDOM:
+            _draw_moves(atlas, rules[0], board, seat, mind, mask, action)
+        else:
+            count = plan_pass(
+                atlas, rules[0], board, seat, mind, sketches[0], rows[: form.max_orders]
+            )
+            _encode_rows(atlas, form, rows[:count], action)
+
+
+@kernel
+def _encode_rows(atlas: Atlas, form: Form, rows: Array, action: Array) -> None:
+    slot = 0
+    for index in range(len(rows)):
+        slot += encode(atlas, read_row(rows[index]), form.as_moves, action, slot)
+
+
+@kernel
+def _draw_moves(
+    atlas: Atlas, rules: Rules, board: Board, seat: Seat, mind: Mind, mask: Array, action: Array
+) -> None:
+    """Draw each move evenly from the mask, which always allows waiting."""
+    write_mask(atlas, rules, board, seat, True, mask)
+    for slot in range(len(action)):
+        action[slot] = draw(mind.stream, len(mask))
+        while not mask[action[slot]]:
+            action[slot] = draw(mind.stream, len(mask))
