@@ -38,7 +38,8 @@ def dtype_of(record: type[Record]) -> np.dtype[Any]:
         fields.append((name, dtype_of(element) if nested else element, tuple(shape)))
     packed = np.dtype(fields, align=True)
     # Large records fill whole cache lines, so that the vectors of the next one stay aligned.
-    unit = CACHE_LINE if packed.itemsize > 4 * CACHE_LINE else 1
+    # Others fill whole words, since NumPy forgets a record's alignment when it is nested.
+    unit = CACHE_LINE if packed.itemsize > 4 * CACHE_LINE else 8
     names = [name for name, *_ in fields]
     layout = {
         "names": names,

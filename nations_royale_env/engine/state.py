@@ -39,8 +39,8 @@ class Column(Record):
     troops: Int32  # 0 once it has landed or disbanded
     left_tick: Int16
     lands_tick: Int16
-    origin: Int16  # the farthest source
     target: Int16
+    origin: Int16  # the farthest source
     next_on_wheel: Int16  # also links the free slots
     next_bound: Int16  # the next column with the same target
     nation: Int8
