@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from contextlib import suppress
 
+from nations_royale_env.arena.analysis.verdicts import judge_answers
 from nations_royale_env.arena.events import Reply
 from nations_royale_env.arena.log import log_paths, read_ends, read_log
 from nations_royale_env.errors import InputError
@@ -29,3 +30,4 @@ def count_spent(session: Session, folder: PathLike) -> None:
     """Count what earlier runs paid, since a cost cap is for the whole folder."""
     for player, reply in stored_replies(folder):
         session.budget.count(player, reply.cost_usd)
+    session.count_earlier(judge_answers(folder))

@@ -1,0 +1,99 @@
+"""The judge's two passes over a match."""
+
+import threading
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+from nations_royale_env.arena.analysis.briefing import (
+    HIGHLIGHTS_SYSTEM,
+    Briefing,
+    brief,
+    scoring_system,
+)
+from nations_royale_env.arena.analysis.extraction import extract_turns
+from nations_royale_env.arena.analysis.schemas import Highlights, MatchFacts, Scoring
+from nations_royale_env.arena.analysis.settings import DEFAULT_JUDGE_CHARACTERS
+from nations_royale_env.arena.analysis.verdicts import (
+    Verdict,
+    answer_journal,
+    read_stored,
+    verdict_name,
+    verdict_path,
+)
+from nations_royale_env.arena.log import MatchLog
+from nations_royale_env.llm.answers import Answer
+from nations_royale_env.llm.failures import PromptTooLong
+from nations_royale_env.llm.model import Model
+from nations_royale_env.llm.prices import Estimate, estimate
+from nations_royale_env.llm.structured import Schema, ask_json
+
+_LEAST_CHARACTERS = 4000
+_USUAL_OUTPUT_TOKENS = 2500  # a guess at the mean of the two passes, with no reasoning
+_SYSTEM_CHARACTERS = 2500
+
+
+class Judge:
+    """Any number of threads may use it at once, each for its own match."""
+
+    def __init__(self, model: Model, folder: Path, characters: int) -> None:
+        self.name = model.name
+        self.requests = 0
+        self.cost_usd: float | None = None
+        self._model, self._folder, self._characters = model, folder, characters
+        self._journal = answer_journal(folder)
+        self._writing = threading.Lock()
+
+    def judge(self, log: MatchLog) -> None:
+        """Make the passes that a match still lacks, and save the verdict after each."""
+        path = verdict_path(self._folder, verdict_name(log))
+        turns = extract_turns(log)
+        facts = MatchFacts(log.start, turns)
+
+        def one_pass(system: str, schema: type[Schema]) -> tuple[Schema, Briefing]:
+            characters = self._characters
+            while True:
+                briefing = brief(log, turns, characters)
+                try:
+                    answer = self.ask(log.start.match, system, briefing.prompt, schema, facts)
+                except PromptTooLong:
+                    characters = min(characters, len(briefing.prompt)) // 2
+                    if characters < _LEAST_CHARACTERS:
+                        raise
+                else:
+                    return answer, briefing
+
+        if path.exists():
+            verdict = read_stored(path, Verdict)
+        else:
+            scoring, briefing = one_pass(scoring_system(log.start.features), Scoring)
+            verdict = Verdict(judge=self.name, condensed=briefing.condensed, scoring=scoring)
+            verdict.save(path)
+        if verdict.highlights is None:
+            verdict.highlights, _ = one_pass(HIGHLIGHTS_SYSTEM, Highlights)
+            verdict.save(path)
+
+    def ask(
+        self, subject: str, system: str, prompt: str, schema: type[Schema], facts: Any
+    ) -> Schema:
+        return ask_json(self._recording(subject), system, prompt, schema, facts)
+
+    def _recording(self, subject: str) -> Callable[[str, str], Answer]:
+        def ask(system: str, prompt: str) -> Answer:
+            answer = self._model.ask(system, prompt)
+            entry = answer.model_dump(mode="json", exclude_defaults=True)
+            with self._writing:
+                self._journal.append({"subject": subject, "answer": entry})
+                self.requests += 1
+                if answer.cost_usd is not None:
+                    self.cost_usd = (self.cost_usd or 0) + answer.cost_usd
+            return answer
+
+        return ask
+
+
+def estimate_judging(
+    judge: str, matches: int, characters: float = DEFAULT_JUDGE_CHARACTERS
+) -> Estimate:
+    """Two requests a match. Unless told their mean size, it takes the most that is ever sent."""
+    return estimate(judge, 2 * matches, characters + _SYSTEM_CHARACTERS, _USUAL_OUTPUT_TOKENS)
