@@ -1,0 +1,7 @@
+"use strict";
+
+const { seats, frames } = JSON.parse(document.getElementById("pictures").textContent);
+for (const host of document.querySelectorAll("[data-picture]")) {
+  const { owners, troops } = frames[host.dataset.picture];
+  drawBoard(host, seats)(owners, troops);
+}

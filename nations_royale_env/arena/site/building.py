@@ -1,0 +1,76 @@
+"""Writing `DIR/site`. A match's pages are written again only when what they show has changed."""
+
+import hashlib
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+
+from nations_royale_env.arena.analysis.aggregates import Result, aggregate, results
+from nations_royale_env.arena.analysis.analyst import folder_of_matches
+from nations_royale_env.arena.analysis.database import (
+    Database,
+    open_database,
+    read_finished,
+    take_in_folder,
+)
+from nations_royale_env.arena.analysis.extraction import extract_turns
+from nations_royale_env.arena.analysis.settings import settings_of
+from nations_royale_env.arena.analysis.verdicts import Verdict, read_stored, verdict_path
+from nations_royale_env.arena.site.boards import Boards
+from nations_royale_env.arena.site.overviews import write_overviews
+from nations_royale_env.arena.site.post import post_values
+from nations_royale_env.arena.site.replay import replay_values
+from nations_royale_env.arena.site.writer import Writer, look_digest
+from nations_royale_env.files import PathLike
+
+
+@dataclass(frozen=True)
+class Built:
+    index: Path
+    matches: int
+    written: int  # matches whose pages were new or had changed
+    skipped: list[str]  # why each of these files was left out
+
+
+def build_site(
+    folder: PathLike, progress: Callable[[int, int], object] = lambda done, total: None
+) -> Built:
+    """Rate what is new, and bring the pages up to date. No model is asked."""
+    with folder_of_matches(folder) as run, open_database(run.path) as db:
+        skipped = take_in_folder(db, run.path)
+        k = settings_of(run.manifest).k
+        aggregate(db, k)
+        played = results(db)
+        writer = Writer(run.path / "site")
+        boards = Boards(writer)
+        written = 0
+        for done, result in enumerate(played):
+            progress(done, len(played))
+            written += _write_match(db, run.path, result, writer, boards)
+        skipped += write_overviews(db, run.path, played, k, writer)
+        writer.remove_the_rest()
+    return Built(writer.root / "index.html", len(played), written, skipped)
+
+
+def _write_match(
+    db: Database, folder: Path, result: Result, writer: Writer, boards: Boards
+) -> bool:
+    match = result.match
+    query = "SELECT log_stamp, verdict_stamp, verdict_name FROM matches WHERE match = ?"
+    stamps = db.execute(query, [match]).fetchone()
+    query = "SELECT player, elo, change FROM rating_history WHERE match = ? ORDER BY player"
+    ratings = {player: (elo, change) for player, elo, change in db.execute(query, [match])}
+    shown = (look_digest(), *stamps, ratings, result.position)
+    stamp = hashlib.sha256(repr(shown).encode()).hexdigest()[:16]
+    post, replay = f"matches/{match}.html", f"replays/{match}.html"
+    if writer.keep(post, stamp) and writer.keep(replay, stamp):
+        return False
+    log = read_finished(folder / "matches" / f"{match}.jsonl")
+    turns = extract_turns(log)
+    verdict = None
+    if result.judge is not None:
+        verdict = read_stored(verdict_path(folder, stamps["verdict_name"]), Verdict)
+    both = {"result": result, "stamp": stamp, "board": boards.script_of(log.start)}
+    writer.page(replay, "replay.html", **both, **replay_values(log, turns))
+    writer.page(post, "post.html", **both, ratings=ratings, **post_values(log, turns, verdict))
+    return True
