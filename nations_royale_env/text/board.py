@@ -1,0 +1,164 @@
+"""A view as text: all that a model needs for one decision, and nothing that a view lacks."""
+
+from collections.abc import Iterable, Iterator
+
+import numpy as np
+
+from nations_royale_env.engine.codes import NEUTRAL, NOWHERE, Building
+from nations_royale_env.engine.rules import SEAL_PERCENT
+from nations_royale_env.game.orders import BUILDINGS
+from nations_royale_env.game.view import View
+from nations_royale_env.text import scouting
+from nations_royale_env.text.limits import MAX_BOARD_CHARACTERS
+from nations_royale_env.text.news import column_lines, news_lines, refusal_lines
+from nations_royale_env.text.writing import order_text
+
+__all__ = ["MAX_BOARD_CHARACTERS", "board_text", "order_text"]
+
+_GROUPS = "/".join(map(str, scouting.GROUPS))
+_BORDERING = (
+    "Bordering provinces (owner): cost to take; "
+    f"troops that SEND 100% WITHIN {_GROUPS}/ALL would bring; your provinces that touch it"
+)
+_RIVALS = "Rivals, nearest first: provinces; capital, borders from your land, first step there"
+_ENDINGS = {
+    "won": "The war is over: you won.",
+    "lost": "Your nation is out of the war.",
+    "timeout": "The war is over: time is up.",
+    "outlasted": "The war is over: another player won.",
+}
+
+
+def board_text(view: View) -> str:
+    """Printable ASCII and line feeds, `MAX_BOARD_CHARACTERS` at most."""
+    sections: dict[str, Iterable[str]] = {}
+    if view.owned:
+        sections = {
+            "Treasury": _treasury(view),
+            "Your provinces: garrison/cap (buildings)": _provinces(view),
+            "Your camps and musters": _posts(view),
+            _BORDERING: _bordering(view),
+            "Columns, with the time until they land": column_lines(view),
+            _RIVALS: _rivals(view),
+        }
+    sections |= {"News since your last turn": news_lines(view), "Refused": refusal_lines(view)}
+    parts = ["\n".join(_standing(view))]
+    parts += [
+        "\n".join([f"# {head}", *(list(body) or ["none"])]) for head, body in sections.items()
+    ]
+    return "\n\n".join(parts)
+
+
+def _standing(view: View) -> Iterator[str]:
+    world, total = view.map, len(view.map.names)
+    capital = world.names[view.capital]
+    yield f"You are {world.nations[view.nation]}. Your capital is {capital}."
+    yield f"Clock: {view.seconds:g} s gone, {view.seconds_left:g} s left."
+    yield (
+        f"You hold {len(view.owned)} of {total} provinces ({view.share:.1%}); "
+        f"the seal needs {-(-total * SEAL_PERCENT // 100)}."
+    )
+    if view.outcome in _ENDINGS:
+        yield _ENDINGS[view.outcome]
+        return
+    if (left := view.fallen.get(view.nation)) is not None:
+        yield f"YOUR CAPITAL HAS FALLEN: retake {capital} within {left:g} s or you lose."
+    if seal := view.seal:
+        sealer = "You win" if seal[0] == view.nation else f"{world.nations[seal[0]]} wins"
+        yield f"THE SEAL HAS BEGUN: {sealer} in {seal[1]:g} s if it holds."
+
+
+def _treasury(view: View) -> Iterator[str]:
+    gold, rules, levels = view.gold, view.rules, view.buildings[list(view.owned)]
+    levels[:, Building.CAMP :] = levels[:, Building.CAMP :].max(axis=1, keepdims=True)
+    prices = {
+        f"{name} level {level + 1}" if top > 1 else name: price * (level + 1)
+        for name, price, top, built in zip(
+            BUILDINGS,
+            rules.price.tolist(),
+            rules.top_level.tolist(),
+            levels.T.tolist(),
+            strict=True,
+        )
+        for level in range(top)
+        if level in built
+    }
+    yield f"{gold} gold, +{view.income} a second."
+    for head, affordable in (("You can buy", True), ("Too dear for now", False)):
+        offers = [
+            f"{name} for {cost}" for name, cost in prices.items() if (cost <= gold) == affordable
+        ]
+        if offers or affordable:
+            yield f"{head}: {', '.join(offers) or 'nothing'}"
+
+
+def _provinces(view: View) -> Iterator[str]:
+    world, garrisons, caps = view.map, view.garrisons.tolist(), view.caps.tolist()
+    entries = {p: f"{world.names[p]} {garrisons[p]}/{caps[p]}" for p in view.owned}
+    built = np.flatnonzero((view.owners == view.nation) & view.buildings.any(axis=1))
+    for province, levels in zip(built.tolist(), view.buildings[built].tolist(), strict=True):
+        buildings = [
+            f"{BUILDINGS[building]} {level}" if building < Building.CAMP else BUILDINGS[building]
+            for building, level in enumerate(levels)
+            if level
+        ]
+        entries[province] += f" ({', '.join(buildings)})"
+    front = {p for target in view.bordering for p in world.neighbours(target)}
+    yield "Front: " + (", ".join([text for p, text in entries.items() if p in front]) or "none")
+    if interior := [text for p, text in entries.items() if p not in front]:
+        yield "Interior: " + ", ".join(interior)
+
+
+def _posts(view: View) -> Iterator[str]:
+    names, own = view.map.names, view.owners == view.nation
+    for kind in (Building.CAMP, Building.MUSTER):
+        idle = []
+        for post in np.flatnonzero(own & (view.buildings[:, kind] > 0)).tolist():
+            if post not in view.aims:
+                idle.append(names[post])
+                continue
+            line = f"{names[post]} {BUILDINGS[kind]}: aimed at {names[view.aims[post]]}"
+            if kind == Building.CAMP:
+                strike = scouting.next_strike(view, post)
+                line += (
+                    ", resting: the way is yours"
+                    if strike == NOWHERE
+                    else f", next {names[strike]}"
+                )
+            yield line
+        if idle:
+            yield f"Idle {BUILDINGS[kind]}s, with no aim: {', '.join(idle)}"
+
+
+def _bordering(view: View) -> Iterator[str]:
+    world, owners, costs = view.map, view.owners.tolist(), view.costs.tolist()
+    names, nation = world.names, view.nation
+    capital_of = {capital: rival for rival, capital in enumerate(world.capitals)}
+    groups = dict(zip(view.bordering, scouting.group_troops(view), strict=True))
+    for target in sorted(groups, key=costs.__getitem__):
+        owner, founder = owners[target], capital_of.get(target)
+        holder = "neutral" if owner == NEUTRAL else world.nations[owner]
+        if founder == nation:
+            holder += ", YOUR CAPITAL"
+        elif founder is not None and view.province_counts[founder]:
+            holder += ", its capital" if founder == owner else ", a fallen capital"
+        troops = "/".join(map(str, groups[target]))
+        touching = ", ".join([names[p] for p in world.neighbours(target) if owners[p] == nation])
+        yield f"{names[target]} ({holder}): cost {costs[target]}; {troops}; {touching}"
+
+
+def _rivals(view: View) -> Iterator[str]:
+    world, counts = view.map, view.province_counts.tolist()
+    ways, fallen, players = scouting.ways_to_capitals(view), view.fallen, view.players
+    for rival in sorted(range(len(counts)), key=lambda rival: ways[rival][0]):
+        if rival == view.nation or not counts[rival]:
+            continue
+        capital, (borders, step) = world.capitals[rival], ways[rival]
+        line = f"{world.nations[rival]}{' (a player)' if rival in players else ''}: "
+        line += f"{counts[rival]}; {world.names[capital]}"
+        if borders:
+            line += f", {borders}" if step == capital else f", {borders} via {world.names[step]}"
+        if rival in fallen:
+            holder = world.nations[view.owners[capital]] if borders else "you"
+            line += f"; held by {holder}, out in {fallen[rival]:g} s unless retaken"
+        yield line

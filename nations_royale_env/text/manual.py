@@ -1,0 +1,106 @@
+"""The rules and orders as a language model is told them. Every number comes from the engine."""
+
+from nations_royale_env.engine.rules import (
+    BORDER_TICKS,
+    CAMP_TICKS,
+    DECISION_TICKS,
+    MUSTER_TICKS,
+    RETAKE_TICKS,
+    SEAL_PERCENT,
+    SEAL_TICKS,
+    SECOND,
+    TROOP,
+    WAR_TICKS,
+)
+from nations_royale_env.game.balance import rules_of
+from nations_royale_env.game.orders import BUILDINGS
+from nations_royale_env.game.tiers import TIERS
+from nations_royale_env.limits import MAX_ORDERS
+
+
+def manual(max_orders: int = MAX_ORDERS) -> str:
+    """The system prompt: the same text in every request, tier and map, so that it caches."""
+    opening = (
+        "You command one nation in Nations Royale, a real-time war against computer commanders. "
+        f"Every {_seconds(DECISION_TICKS)} the war pauses and you are shown the board afresh, "
+        "with no memory of earlier turns."
+    )
+    return "\n\n".join([opening, rules_text(), orders_text(), _reply_text(max_orders)])
+
+
+def rules_text() -> str:
+    """The rules, which hold whoever runs the other nations."""
+    rules = rules_of(TIERS[0])[0]  # tiers differ only in their commanders
+    barracks, fort, town, camp, muster = (
+        f"{name} ({price} gold{f' x level, {top} levels' if top > 1 else ''})"
+        for name, price, top in zip(BUILDINGS, rules.price, rules.top_level, strict=True)
+    )
+    slowest, fastest = rules.growth_by_size[[1, -1]] / TROOP
+    return f"""\
+# Rules
+- Hold {SEAL_PERCENT}% of the provinces for {_seconds(SEAL_TICKS)} (the seal) to win and score 1. \
+Time is up at {_seconds(WAR_TICKS)}: you then score 0.5 x your share / {SEAL_PERCENT}%, at most 0.5.
+- A nation is out, and scores 0, when it loses its last province or fails to retake its capital \
+within {_seconds(RETAKE_TICKS)}. Whoever holds that capital gets all its gold and land, with \
+garrisons halved.
+- Your garrisons grow by {slowest:g} to {fastest:g} troops a second up to their caps, and keep any \
+troops above them. Neutral land does not grow. Each province pays {rules.province_income} gold a \
+second.
+- A nation's own capital has +{rules.capital_growth / TROOP:g} growth, +{rules.capital_cap} cap, \
++{rules.capital_defence_percent}% defence and +{rules.capital_income} gold a second.
+- Troops march in columns, {_seconds(BORDER_TICKS)} a border; a sea lane counts as two borders. A \
+column cannot be recalled. It reinforces your own province. It takes another if it is at least \
+the cost (just over garrison x defence) when it lands, and the survivors stay there; if not, it \
+dies wearing the garrison down.
+
+Buildings are ready at once and change hands with the province:
+- {barracks}: +{rules.barracks_growth / TROOP:g} growth and +{rules.barracks_cap} cap a level.
+- {fort}: +{rules.fort_defence_percent}% defence a level.
+- {town}: +{rules.town_income} gold a second a level.
+- {camp}: aim it at any province, however far, and it fights its way there by itself. Every \
+{_seconds(CAMP_TICKS)} it strikes the next province on the way with {rules.camp_share_percent}% of \
+your garrisons within {rules.camp_reach} borders of that province, up to \
+{rules.camp_most_percent}% of the cost, if they suffice and no column of yours is bound there. \
+Every capital starts with one.
+- {muster}: aim it at an own or bordering province. Every {_seconds(MUSTER_TICKS)} it sends there \
+what your garrisons within {rules.muster_reach} borders of the muster hold above \
+{rules.muster_reserve_percent}% of their caps. A province holds one camp or one muster."""
+
+
+def orders_text() -> str:
+    """What each order does and how it is written, without the form of the reply around them."""
+    return """\
+# Orders
+SEND 75% FROM Paris, Lyon TO Milan
+  marches 1 to 100% of each named garrison; each needs a route through your land
+SEND 100% WITHIN 2 TO Milan
+  draws on a group: all your provinces within that many borders of the target, through your land \
+(WITHIN 1 takes every neighbour, by sea too)
+SEND 50% FROM ALL TO Milan
+  draws on the group of all your provinces with a route there
+BUILD barracks IN Paris
+  buys a building, or its next level
+RALLY Paris TO Berlin
+  aims the camp or muster in Paris, until you change it
+RALLY Paris OFF
+  stands it down
+
+A SEND's target must be yours or border your land. Its troops leave at once, as one column that \
+lands when the farthest would. In a group your capital gives half the share. Orders apply in turn, \
+so troops and gold that one uses are gone for the next. Name provinces, not nations, as the board \
+spells them. A refused order is reported next time and is not retried."""
+
+
+def _reply_text(max_orders: int) -> str:
+    most = "1 order" if max_orders == 1 else f"{max_orders} orders, one a line"
+    return f"""\
+# Your reply
+You may think first. End with one orders block of at most {most}:
+<orders>
+SEND 75% WITHIN 1 TO Milan
+</orders>
+Only the last block counts. To wait, leave it empty."""
+
+
+def _seconds(ticks: int) -> str:
+    return f"{ticks / SECOND:g} s"
