@@ -85,7 +85,7 @@ def _plan(atlas: Atlas, rules: Rules, board: Board, seat: Seat) -> Order:
         order = buy_near_home(atlas, rules, board, seat, building)
         if order.verb != Verb.WAIT:
             return order
-    target = _best_target(atlas, rules, board, targets, _prey(atlas, board, nation, spared))
+    target = _best_target(atlas, rules, board, targets, _prey(atlas, rules, board, nation, spared))
     if target == NOWHERE:
         return no_order()
     order = _attack(atlas, rules, board, seat, target)
@@ -102,24 +102,28 @@ def _spared_players(board: Board, seat: Seat) -> int:
 
 
 @kernel
-def _prey(atlas: Atlas, board: Board, nation: int, spared: int) -> int:
-    """The nearest capital worth hunting, or its own if there is none."""
+def _prey(atlas: Atlas, rules: Rules, board: Board, nation: int, spared: int) -> int:
+    """The capital that it hunts: the nearest, a player's seeming nearer as it likes that more."""
     quarry = board.alive & ~board.fallen & ~spared
+    from_home, best = atlas.distance[atlas.capital[nation]], UNRANKED
     for place in range(1, atlas.nation_count):
         rival = wide(atlas.nearest_nations[nation, place])
-        if quarry >> rival & 1:
-            return atlas.capital[rival]
-    return atlas.capital[nation]
+        if (quarry & ~board.players) >> rival & 1:
+            capital = atlas.capital[rival]
+            best = ranked(wide(from_home[capital]) * rules.temper.liking_percent, capital)
+            break
+    for player in members(quarry & board.players):
+        capital = atlas.capital[player]
+        best = min(best, ranked(wide(from_home[capital]) * 100, capital))
+    return wide(atlas.capital[nation]) if best == UNRANKED else winner(best)
 
 
 @kernel
 def _best_target(atlas: Atlas, rules: Rules, board: Board, targets: Provinces, prey: int) -> int:
-    temper, from_prey = rules.temper, atlas.distance[prey]
-    best = UNRANKED
+    from_prey, best = atlas.distance[prey], UNRANKED
     for target in members(targets):
-        price = cost_to_take(board, target) + temper.hunt_troops * wide(from_prey[target])
-        weight = 100 if board.players >> wide(board.owner[target]) & 1 else temper.liking_percent
-        best = min(best, ranked(price * weight, target))
+        price = cost_to_take(board, target) + rules.temper.hunt_troops * wide(from_prey[target])
+        best = min(best, ranked(price, target))
     return winner(best)
 
 

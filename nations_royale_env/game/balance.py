@@ -24,7 +24,7 @@ _NUMBERS = {
     "capital_growth": 500,
     "capital_defence_percent": 25,
     "capital_income": 9,
-    "price": (600, 500, 400, 800, 800),
+    "price": (600, 500, 400, 300, 200),
     "top_level": (3, 2, 3, 1, 1),
     "barracks_cap": 20,
     "barracks_growth": 400,
