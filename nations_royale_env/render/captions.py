@@ -4,7 +4,7 @@ from nations_royale_env.engine.codes import NEUTRAL, Happening
 from nations_royale_env.game.setup import Setup
 from nations_royale_env.game.view import View
 
-_ENDINGS = {"won": "Victory", "lost": "Defeat", "timeout": "Time is up", "outlasted": "Outlasted"}
+ENDINGS = {"won": "Victory", "lost": "Defeat", "timeout": "Time is up", "outlasted": "Outlasted"}
 _HEADLINES = {
     Happening.CAPITAL_FELL: "{other} takes the capital of {nation}",
     Happening.CAPITAL_RETAKEN: "{nation} retakes its capital",
@@ -26,7 +26,7 @@ def war_name(setup: Setup) -> str:
 def banner(view: View) -> tuple[str, bool] | None:
     """The one thing that the player must not miss, and whether it is good news."""
     if view.outcome != "playing":
-        return _ENDINGS[view.outcome], view.outcome == "won"
+        return ENDINGS[view.outcome], view.outcome == "won"
     if (left := view.fallen.get(view.nation)) is not None:
         return f"Capital lost: {left:.0f} s to retake it", False
     if view.seal is None:
