@@ -13,73 +13,95 @@ from scipy.sparse.csgraph import connected_components
 
 from nations_royale_env.arena.ratings import BOT_START, pairings
 
-RESAMPLES = 200
-MATCHES_FOR_INTERVAL = 5  # resampling fewer gives intervals that are far too narrow
+RESAMPLES = 400
+PRIOR_WINS = 0.5  # for each player; between two, that is Jeffreys' prior
 _ELO_PER_LOGIT = 400 / math.log(10)
-_MOST_ITERATIONS = 10_000
+_PULL = 1e-6  # toward the mean; it keeps a long ladder of lopsided results within floats' range
+_MOST_ITERATIONS = 100_000
+
+Floats = NDArray[np.float64]
 
 
 class Strength(NamedTuple):
     """On Elo's scale, with the ends of a 95% interval."""
 
     value: float
-    low: float | None
-    high: float | None
+    low: float
+    high: float
     group: int  # strengths compare only within a group: players whom a chain of matches links
 
 
-def fit_strengths(matches: Iterable[tuple[Sequence[str], int | None]]) -> dict[str, Strength]:
-    """Fit matches, each given as its seats' players and its winning seat.
+class _Outcome(NamedTuple):
+    line_up: tuple[str, ...]  # sorted
+    winner: int  # a place in it, or -1 for a draw
 
-    Each pair that met is given one more drawn game, so that an unbeaten player stays finite. A
-    group's mean is 1200. Whole matches are resampled, since the games of one hang together.
+
+def fit_strengths(matches: Iterable[tuple[Sequence[str], int | None]]) -> dict[str, Strength]:
+    """Fit matches, each given as its seats' players and its winning seat. A group's mean is 1200.
+
+    The interval is a Bayesian bootstrap of whole matches, since the games of one hang together.
     """
-    # Matches with the same games are one row with a count, so that cost does not grow with them.
-    outcomes = Counter(tuple(sorted(pairings(*match))) for match in matches)
-    outcomes.pop((), None)
-    if not outcomes:
+    weight_of = _weighted_outcomes(matches)
+    if not weight_of:
         return {}
-    kinds = sorted(outcomes)
-    played = Counter[str]()
-    for games in kinds:
-        played.update(dict.fromkeys({p for game in games for p in game[:2]}, outcomes[games]))
-    players = sorted(played)
-    size, counts = len(players), np.array([outcomes[games] for games in kinds])
-    points = _points(kinds, players)
-    wins = (points @ counts).reshape(size, size)
-    met = (wins + wins.T) > 0
-    draws = np.random.default_rng(0).multinomial(counts.sum(), counts / counts.sum(), RESAMPLES)
+    outcomes = sorted(weight_of)
+    players = sorted({player for outcome in outcomes for player in outcome.line_up})
+    weights = np.array([weight_of[outcome] for outcome in outcomes])
+    points = _points(outcomes, players)
+
+    def wins(weights: Floats) -> Floats:
+        return (points @ weights).reshape(len(players), len(players))
+
     strengths = {}
-    group_count, group_of = connected_components(met)
+    group_count, group_of = connected_components(wins(weights))
     for group in range(group_count):
         members = np.flatnonzero(group_of == group)
-        block = np.ix_(members, members)
-        prior = met[block] / 2
-        fitted = _fit(wins[block] + prior, None)
-        refits = [_fit((points @ d).reshape(size, size)[block] + prior, fitted) for d in draws]
-        scaled = BOT_START + _ELO_PER_LOGIT * np.array(
-            [fitted, *np.quantile(refits, [0.025, 0.975], axis=0)]
-        )
-        for member, (value, low, high) in zip(members, scaled.T.tolist(), strict=True):
-            # Matches that all went alike resample to themselves, which proves no certainty.
-            told = played[players[member]] >= MATCHES_FOR_INTERVAL and high - low > 1
-            low, high = (low, high) if told else (None, None)
-            strengths[players[member]] = Strength(value, low, high, group)
+        block, stream = np.ix_(members, members), np.random.default_rng(0)
+        fitted = _fit(wins(weights)[block], None)
+        refits = [_fit(wins(stream.gamma(weights))[block], fitted) for _ in range(RESAMPLES)]
+        logits = np.array([fitted, *np.quantile(refits, [0.025, 0.975], axis=0)])
+        for member, row in zip(members, BOT_START + _ELO_PER_LOGIT * logits.T, strict=True):
+            value, low, high = row.tolist()
+            # Where results are all lopsided, nearly every resample can fall to one side of the fit.
+            strengths[players[member]] = Strength(value, min(low, value), max(high, value), group)
     return strengths
 
 
-def _points(kinds: list[tuple[tuple[str, str, float], ...]], players: list[str]) -> Any:
-    """A sparse matrix from the count of each kind of match to what each player took off each."""
+def _weighted_outcomes(
+    matches: Iterable[tuple[Sequence[str], int | None]],
+) -> dict[_Outcome, float]:
+    """Count matches that went alike, and share each player's prior wins among its line-ups.
+
+    Without those wins an unbeaten player would be infinite, and one that never won would seem
+    certain never to.
+    """
+    weights: dict[_Outcome, float] = {}
+    for seated, winner in matches:
+        if len(set(seated)) > 1:
+            line_up = tuple(sorted(seated))
+            outcome = _Outcome(line_up, -1 if winner is None else line_up.index(seated[winner]))
+            weights[outcome] = weights.get(outcome, 0) + 1
+    line_ups = {outcome.line_up for outcome in weights}
+    shares = Counter(player for line_up in line_ups for player in set(line_up))
+    for line_up in line_ups:
+        for player in set(line_up):
+            outcome = _Outcome(line_up, line_up.index(player))
+            weights[outcome] = weights.get(outcome, 0) + PRIOR_WINS / shares[player]
+    return weights
+
+
+def _points(outcomes: list[_Outcome], players: list[str]) -> Any:
+    """A sparse matrix from the outcomes' weights to what each player took off each other."""
     place, size = {player: index for index, player in enumerate(players)}, len(players)
     cells = [
-        (score, place[one] * size + place[other], kind)
-        for kind, games in enumerate(kinds)
-        for first, second, actual in games
+        (score, place[one] * size + place[other], column)
+        for column, outcome in enumerate(outcomes)
+        for first, second, actual in pairings(*outcome)
         for one, other, score in ((first, second, actual), (second, first, 1 - actual))
     ]
     scores, rows, columns = zip(*cells, strict=True)
-    return coo_array((scores, (rows, columns)), shape=(size * size, len(kinds))).tocsr()
+    return coo_array((scores, (rows, columns)), shape=(size * size, len(outcomes))).tocsr()
 
 
-def _fit(wins: NDArray[np.float64], guess: NDArray[np.float64] | None) -> NDArray[np.float64]:
-    return choix.ilsr_pairwise_dense(wins, 0, guess, max_iter=_MOST_ITERATIONS, tol=1e-5)
+def _fit(wins: Floats, guess: Floats | None) -> Floats:
+    return choix.ilsr_pairwise_dense(wins, _PULL, guess, max_iter=_MOST_ITERATIONS, tol=1e-4)

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from functools import partial
 from pathlib import Path
 from statistics import fmean
 
@@ -109,11 +110,12 @@ def _figures_line(row: PlayerFigures, alias: dict[str, str]) -> str:
 
 def _highlights(result: Result) -> Iterator[Highlight]:
     assert result.highlights is not None
+    players = {seat.name: seat.player for seat in result.seats}
+    highlight = partial(Highlight, match=result.match, players=players)
     for quote in result.highlights.quotes[:_HIGHLIGHTS_OF_A_KIND]:
-        speaker = result.player_of(quote.seat)
-        yield Highlight(match=result.match, kind=quote.category, text=quote.text, speaker=speaker)
+        yield highlight(kind=quote.category, text=quote.text, speaker=players[quote.seat])
     for moment in result.highlights.moments[:_HIGHLIGHTS_OF_A_KIND]:
-        yield Highlight(match=result.match, kind=moment.kind, text=moment.description, speaker=None)
+        yield highlight(kind=moment.kind, text=moment.description, speaker=None)
 
 
 def _with_names(review: Review, alias: dict[str, str]) -> Review:

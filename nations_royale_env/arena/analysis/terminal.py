@@ -44,4 +44,4 @@ def _strength(row: Rated) -> str:
     if row.strength is None:
         return number(None)
     value, low, high, _ = row.strength
-    return f"{value:.0f}" + ("" if low is None else f" ({low:.0f} to {high:.0f})")
+    return f"{value:.0f} ({low:.0f} to {high:.0f})"

@@ -56,6 +56,7 @@ class Highlight(BaseModel):
     kind: str  # a quote's category, or a moment's kind
     text: str
     speaker: str | None  # the player, for a quote
+    players: dict[str, str]  # by seat's name
 
 
 class MetaAnalysis(Stored):

@@ -17,7 +17,7 @@ from nations_royale_env.errors import InputError
 from nations_royale_env.runs import file_name
 
 MATCHES_A_PAGE = 100
-_LATEST = 10
+_LATEST = 6
 _QUOTES = 6
 _MOST_POINTS = 300
 

@@ -1,4 +1,5 @@
 import math
+from itertools import pairwise
 
 import pytest
 from hypothesis import given
@@ -71,7 +72,7 @@ def test_bad_input_is_named(ratings, winner, k, cause):
 
 def test_two_players_strengths_differ_by_the_log_of_their_odds():
     fit = fit_strengths([("ab", 0)] * 30 + [("ab", 1)] * 10)
-    gap = 400 * math.log10(30.5 / 10.5)  # with the one added draw
+    gap = 400 * math.log10(30.5 / 10.5)  # with each player's prior half win
     assert fit["a"].value == pytest.approx(1200 + gap / 2, abs=0.01)
     assert fit["b"].high < 1200 < fit["a"].low < fit["a"].value < fit["a"].high
 
@@ -87,10 +88,17 @@ def test_the_fit_does_not_depend_on_the_order_of_matches():
     assert fit_strengths(matches) == fit_strengths(matches[::-1])
 
 
-def test_an_unbeaten_player_is_finite_and_claims_no_certainty():
-    fit = fit_strengths([("ab", 0), ("ba", 1)] * 500)["a"]
+@pytest.mark.parametrize(("wins", "sure"), [(1, False), (1000, True)])
+def test_an_unbeaten_player_is_finite_and_is_surely_better_only_after_many_wins(wins, sure):
+    fit = fit_strengths([("ab", 0)] * wins)["a"]
     assert 1200 < fit.value < 2000
-    assert fit.low is None
+    assert fit.high - fit.low > 100
+    assert (fit.low > 1200) == sure
+
+
+def test_a_long_ladder_of_lopsided_results_is_fitted():
+    fit = fit_strengths([(pair, 0) for pair in pairwise("abcdefghijklm")] * 200)
+    assert fit["a"].value > fit["b"].value > fit["m"].value > -math.inf
 
 
 def test_players_whom_no_matches_link_are_in_different_groups():
