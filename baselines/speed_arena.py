@@ -1,4 +1,4 @@
-"""Risk and the arena: speed on one core, and the bots' ladder.
+"""The arena and Risk: speed on one core, and the bots' ladder.
 
 python baselines/speed_arena.py
 """
@@ -17,6 +17,7 @@ from nations_royale_env.arena.running import play_series
 from nations_royale_env.arena.series import Series
 
 LINE_UPS = (["planner", "greedy", "random"], ["planner"] * 4, ["random"] * 6)
+WAR_LINE_UPS = (["median", "sharp", "tourist", "reference_clocked"], ["reference"] * 4)
 LADDERS = (
     ["planner", "greedy", "random"],
     ["planner", "random", "greedy"],
@@ -56,6 +57,8 @@ def main() -> None:
         risk.play_bots(bots)
         bare = per_second(2000, partial(risk.play_bots, bots, 2000))
         print(f"  risk {' '.join(bots)}: {bare} with no log, {time_logged('risk', bots, 30)}")
+    for bots in WAR_LINE_UPS:
+        print(f"  nations-royale {' '.join(bots)}: {time_logged('nations-royale', bots, 10)}")
     print("Steps of risk.env a CPU second, with an observation each")
     for mode, steps in (("tensor", 30_000), ("text", 3000)):
         step_at_random(10, mode)

@@ -7,12 +7,13 @@ from rich.console import Console
 from rich.progress import BarColumn, Progress, TaskID, TextColumn, TimeElapsedColumn
 from rich.table import Column, Table
 
+from nations_royale_env.arena.analysis.analyst import Report
+from nations_royale_env.arena.analysis.judge import estimate_judging
 from nations_royale_env.arena.dry_run import OUTPUT_TOKENS, estimate_series
 from nations_royale_env.arena.events import MatchEnded, MatchStarted
 from nations_royale_env.arena.running import Watcher
 from nations_royale_env.arena.series import Series
 from nations_royale_env.arena.standings import Standing
-from nations_royale_env.files import PathLike
 from nations_royale_env.llm.failures import one_line
 from nations_royale_env.pages.figures import dollars
 
@@ -29,20 +30,20 @@ def result_of(start: MatchStarted, end: MatchEnded | None) -> str:
 
 
 @contextmanager
-def live_progress(series: Series) -> Iterator[Watcher]:
+def live_progress(series: Series) -> Iterator["Bars"]:
     """Bars on a terminal, unless a person is playing at it, and a line for each result."""
     console = _console(stderr=True)
     columns = TextColumn("{task.description}", markup=False), BarColumn(), TimeElapsedColumn()
     hidden = bool(series.players("human")) or not console.is_terminal
     progress = Progress(*columns, console=console, transient=True, disable=hidden)
     if hidden:
-        yield _Bars(series, progress)
+        yield Bars(series, progress)
     else:
         with progress:
-            yield _Bars(series, progress)
+            yield Bars(series, progress)
 
 
-class _Bars(Watcher):
+class Bars(Watcher):
     def __init__(self, series: Series, progress: Progress) -> None:
         self._progress, self._matches = progress, series.matches
         self._lists = series.matches <= _MATCHES_TO_LIST or any(
@@ -51,6 +52,7 @@ class _Bars(Watcher):
         self._whole = progress.add_task("", total=series.matches)
         self._playing: dict[int, TaskID] = {}
         self._spent = ""
+        self.report: Report | None = None
 
     def began(self, finished_earlier: int) -> None:
         self._advance(finished_earlier)
@@ -70,6 +72,9 @@ class _Bars(Watcher):
             self.say(f"match {start.index + 1}: {result_of(start, end)}")
         self._advance(end is not None)
 
+    def rated(self, report: Report) -> None:
+        self.report = report
+
     def interrupted(self) -> None:
         self.say("waiting for the replies under way; Ctrl-C again drops them")
 
@@ -82,24 +87,24 @@ class _Bars(Watcher):
         self._progress.update(self._whole, description=done + self._spent)
 
 
-def show_standings(standings: dict[str, Standing], folder: PathLike) -> None:
+def show_standings(standings: dict[str, Standing]) -> None:
     heads = ("matches", "wins", "draws", "requests", "errors", "cost")
     columns = (Column(head, justify="right") for head in heads)
     table = Table(Column("player", overflow="fold"), *columns, box=None, pad_edge=False)
     for player, row in standings.items():
         counts = (row.matches, row.wins, row.draws, row.requests, row.errors)
         table.add_row(one_line(player), *(f"{count:,}" for count in counts), dollars(row.cost_usd))
-    console = _console()
-    console.print(table)
-    console.print(f"Ratings and pages: nations-royale arena site {folder}", soft_wrap=True)
+    _console().print(table, "")
 
 
-def show_estimates(series: Series) -> None:
+def show_estimates(series: Series, judge: str | None) -> None:
     estimates = estimate_series(series)
+    if judge is not None:
+        estimates.append(estimate_judging(judge, series.matches))
     for estimate in estimates:
         print(estimate)
     print(
-        f"That is if every match goes the distance, with {OUTPUT_TOKENS} tokens in each reply; "
+        f"That is if every match goes the distance and players reply in {OUTPUT_TOKENS} tokens; "
         "long reasoning costs several times as much. Nothing was sent or written."
         if estimates
         else "No seat is a model, so this costs nothing. Nothing was written."

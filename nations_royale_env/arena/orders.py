@@ -3,27 +3,21 @@
 import re
 
 from nations_royale_env.arena.plugin import UnreadableError
+from nations_royale_env.text import blocks
 
 MAX_LINES = 100
 MAX_LINE_CHARACTERS = 300
 
-_TAG = re.compile(r"<(/?)orders ?(/?)>", re.IGNORECASE)
 _DECORATION = re.compile(r"""```\w*|[*`"\u201c\u201d]|(#|//).*""")
 _LIST_MARK = re.compile(r"^([-+\u2022]|\d{1,3}[.)])\s*")
 
 
 def order_lines(reply: str) -> list[str]:
     """The lines of the last orders block, without list marks, emphasis, quotes or comments."""
-    block, start = None, None
-    for tag in _TAG.finditer(reply):
-        if tag[2]:
-            block, start = "", None
-        elif not tag[1]:
-            start = tag.end()
-        elif start is not None:
-            block, start = reply[start : tag.start()], None
-    if block is None or start is not None:
-        raise UnreadableError("it does not end in a complete orders block")
+    try:
+        block = blocks.last_block(reply)
+    except blocks.UnreadableError as error:
+        raise UnreadableError(str(error)) from None
     parts = _DECORATION.sub("", block).replace(";", "\n").splitlines()
     lines = [line for part in parts if (line := _LIST_MARK.sub("", " ".join(part.split())))]
     if len(lines) > MAX_LINES or any(len(line) > MAX_LINE_CHARACTERS for line in lines):

@@ -4,6 +4,7 @@ import threading
 from functools import partial
 from pathlib import Path
 
+from nations_royale_env.arena.analysis.analyst import Analyst, Report
 from nations_royale_env.arena.events import MatchEnded, MatchStarted, Reply
 from nations_royale_env.arena.folder import count_spent, run_folder, stored_replies
 from nations_royale_env.arena.log import has_begun, read_ends, read_log
@@ -32,6 +33,8 @@ class Watcher:
     def ended(self, start: MatchStarted, end: MatchEnded | None) -> None:
         """`end` is None for a match that was suspended."""
 
+    def rated(self, report: Report) -> None: ...
+
     def interrupted(self) -> None: ...
 
 
@@ -40,14 +43,20 @@ def play_series(
     out: PathLike,
     options: Options | None = None,
     *,
+    rate: bool = False,
+    judge: str | None = None,
     concurrency: int = DEFAULT_CONCURRENCY,
     max_cost: float | None = None,
     watcher: Watcher | None = None,
 ) -> dict[str, Standing]:
-    """Play every unfinished match. If any is suspended, raise UnfinishedError after the rest."""
+    """Play every unfinished match. If any is suspended, raise UnfinishedError after the rest.
+
+    With `rate`, the folder's ratings are then brought up to date. A `judge`, which is a model's
+    name or one of the series' functions, implies that, and scores each match as it ends.
+    """
     check_concurrency(concurrency)
     options = options or Options()
-    models = series.players("model")
+    models = series.players("model") + ([] if judge is None else [judge])
     hosted = [name for name in models if name not in series.functions]
     functions = {name: series.functions[name] for name in models if name not in hosted}
     with (
@@ -57,7 +66,17 @@ def play_series(
         _require_settings(folder, series, options)
         if max_cost is not None:
             count_spent(session, folder.path)
-        _Run(series, folder.path, session, watcher or Watcher()).play(concurrency)
+        analyst = Analyst(folder, session, judge)
+        watcher = watcher or Watcher()
+        run = _Run(series, folder.path, session, watcher, analyst if judge else None)
+        trouble = run.play(concurrency)
+        if rate or judge:
+            paths = (series.log_path(out, index) for index in range(series.matches))
+            watcher.rated(report := analyst.finish(paths, concurrency))
+            if report.missing and not trouble:
+                trouble = f"verdicts missing: {len(report.missing):,}; run again to ask for them"
+    if trouble:
+        raise UnfinishedError(trouble)
     return standings(series, out)
 
 
@@ -71,17 +90,26 @@ def _require_settings(folder: RunFolder, series: Series, options: Options) -> No
 
 
 class _Run:
-    def __init__(self, series: Series, folder: Path, session: Session, watcher: Watcher) -> None:
-        self._series, self._folder, self._session, self._watcher = series, folder, session, watcher
+    def __init__(
+        self,
+        series: Series,
+        folder: Path,
+        session: Session,
+        watcher: Watcher,
+        analyst: Analyst | None,
+    ) -> None:
+        self._series, self._folder, self._session = series, folder, session
+        self._watcher, self._analyst = watcher, analyst
         self._no_point_in_starting = threading.Event()
 
-    def play(self, concurrency: int) -> None:
+    def play(self, concurrency: int) -> str | None:
+        """Return why not every match ended, if that is so."""
         series = self._series
         unfinished = [index for index in range(series.matches) if not self._is_finished(index)]
         self._watcher.began(series.matches - len(unfinished))
         jobs = [partial(self._play_match, index) for index in unfinished]
         reasons: list[Outage | Stopped] = []
-        if series.players("model") and not series.players("human"):
+        if self._session.models and not series.players("human"):
             reasons = self._session.run(jobs, concurrency, self._watcher.interrupted)
         else:  # bots gain nothing from threads, and people share one terminal
             for job in jobs:
@@ -89,12 +117,12 @@ class _Run:
                     job()
                 except (Outage, Stopped) as reason:
                     reasons.append(reason)
-        if reasons:
-            left = sum(not self._is_finished(index) for index in unfinished)
-            raise UnfinishedError(
-                f"{left} of {series.matches} matches are unfinished, and the same command "
-                f"resumes them: {reasons[0]}"
-            )
+        if not reasons:
+            return None
+        left = sum(not self._is_finished(index) for index in unfinished)
+        return (
+            f"{left} of {series.matches} matches are unfinished (run again to resume): {reasons[0]}"
+        )
 
     def _is_finished(self, index: int) -> bool:
         path = self._series.log_path(self._folder, index)
@@ -117,6 +145,8 @@ class _Run:
             self._watcher.ended(start, None)
             raise
         self._watcher.ended(start, end)
+        if self._analyst:
+            self._analyst.match_ended(path)
 
     def _ask(self, start: MatchStarted, requests: list[Request], scribe: Scribe) -> list[Reply]:
         self._watcher.asking(start, scribe.turn, self._session.budget.spent_usd)

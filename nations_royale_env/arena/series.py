@@ -49,7 +49,7 @@ class Series:
         self.game_version = self._game_class.version
         self.seats = [self._seat(player) for player in players]
         self.options = dict(options or {})
-        self.options = self._new_game(0).options.model_dump(mode="json")
+        self.options = self._new_game(0).start("first", game, 0).options  # checked, and whole
         # The count of matches is left out, so that a series can be extended.
         identity = json.dumps([game, list(players), seed, self.options], sort_keys=True)
         stem = re.sub(r"[^a-z0-9]+", "-", game.lower())[:40].strip("-") or "game"

@@ -1,13 +1,19 @@
 """`nations-royale arena`: matches between models, bots and people."""
 
+from contextlib import suppress
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from nations_royale_env import llm
 from nations_royale_env.cli import model_options as models
+from nations_royale_env.cli.arena_analysis import Judge, analyze, show_report, site
 from nations_royale_env.errors import InputError, UnfinishedError, quoted
+
+if TYPE_CHECKING:
+    from nations_royale_env.arena.analysis.analyst import Report
+    from nations_royale_env.arena.standings import Standing
 
 arena = typer.Typer(
     help="Models, bots and people against each other, with talk.", no_args_is_help=True
@@ -27,6 +33,7 @@ def play(
         list[str] | None,
         typer.Option(help="An option of the game, such as rounds=20.", metavar="KEY=VALUE"),
     ] = None,
+    judge: Judge = None,
     base_url: models.BaseUrl = None,
     effort: models.Effort = None,
     max_tokens: models.MaxTokens = None,
@@ -54,17 +61,28 @@ def play(
         retries=retries,
     )
     if dry_run:
-        display.show_estimates(series)
+        display.show_estimates(series, judge)
         return
     try:
-        with display.live_progress(series) as watcher:
+        with display.live_progress(series) as bars:
             table = play_series(
-                series, out, options, concurrency=concurrency, max_cost=max_cost, watcher=watcher
+                series,
+                out,
+                options,
+                rate=True,
+                judge=judge,
+                concurrency=concurrency,
+                max_cost=max_cost,
+                watcher=bars,
             )
     except UnfinishedError:
-        display.show_standings(standings(series, out), out)
+        _show(standings(series, out), bars.report)
         raise
-    display.show_standings(table, out)
+    _show(table, bars.report)
+
+
+arena.command()(analyze)
+arena.command()(site)
 
 
 @arena.command()
@@ -90,6 +108,15 @@ def verify(
             typer.echo(f"{log.start.match} replays exactly: {result_of(log.start, log.end)}")
     if failed:
         raise InputError(f"{failed} of {len(logs)} logs do not replay")
+
+
+def _show(table: "dict[str, Standing]", report: "Report | None") -> None:
+    from nations_royale_env.arena.display import show_standings
+
+    show_standings(table)
+    if report:
+        with suppress(UnfinishedError):  # play_series has raised its own
+            show_report(report)
 
 
 def _pairs(options: list[str]) -> dict[str, str]:

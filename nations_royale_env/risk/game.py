@@ -7,11 +7,12 @@ from collections.abc import Sequence
 from typing import NamedTuple, Self, cast
 
 import numpy as np
+from numpy.lib.recfunctions import structured_to_unstructured
 from pydantic import BaseModel, Field, ValidationError
 
 from nations_royale_env.errors import InputError, explain, quoted, unknown
 from nations_royale_env.jit import entry_kernel, kernel
-from nations_royale_env.records import Array, dtype_of
+from nations_royale_env.records import Array, bytes_of, dtype_of
 from nations_royale_env.risk.bitsets import members_of
 from nations_royale_env.risk.bots import BOTS, choose
 from nations_royale_env.risk.cards import choose_set, tradable
@@ -122,7 +123,8 @@ class Game:
         return copy.deepcopy(self)
 
     def digest(self) -> str:
-        return hashlib.sha256(self.states.view(np.int64).astype("<i8").tobytes()).hexdigest()[:16]
+        numbers = structured_to_unstructured(self.states, np.dtype("<i8"))  # without the padding
+        return hashlib.sha256(numbers.tobytes()).hexdigest()[:16]
 
 
 def play_bots(
@@ -137,7 +139,7 @@ def play_bots(
     states, winners = np.zeros(1, _STATE), np.empty(matches, np.int64)
     moves, streams = np.zeros(1, _MOVE), np.zeros(MAX_PLAYERS, _STREAM)
     for match in range(matches):
-        states.view(np.int64).fill(0)
+        bytes_of(states).fill(0)
         _start(states, streams, setup.players, setup.max_rounds, setup.seed + match)
         seat = _play_out(states, streams, np.roll(numbers, -match), moves)
         winners[match] = seat if seat == NO_WINNER else (seat + match) % len(bots)

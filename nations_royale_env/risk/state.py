@@ -66,8 +66,6 @@ class Public(Record):
 
 
 class State(Record):
-    """Every field is 64 bits wide, so there is no padding and the bytes can be hashed."""
-
     public: Public
     hands: Annotated[Array, np.int64, MAX_PLAYERS]  # bitsets, as are the two piles
     deck: Int64
@@ -77,5 +75,5 @@ class State(Record):
 
 
 @kernel
-def write_move(move: MoveRecord, kind: Kind, source: int, target: int, armies: int) -> None:
-    move.kind, move.source, move.target, move.armies = kind.value, source, target, armies
+def write_move(move: MoveRecord, kind: int, source: int, target: int, armies: int) -> None:
+    move.kind, move.source, move.target, move.armies = kind, source, target, armies

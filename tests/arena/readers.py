@@ -57,4 +57,7 @@ def _risk(me, task, prompt):
 
 
 def _nations_royale(prompt):
-    return []
+    """Attack what the provinces next door can take, the cheapest first."""
+    targets = re.findall(r"^(.+) \(.*\): cost (\d+); (\d+)/", prompt, re.MULTILINE)
+    wins = [name for name, cost, troops in targets if int(troops) > int(cost)]
+    return [f"SEND 100% WITHIN 1 TO {name}" for name in wins[:4]]

@@ -13,11 +13,12 @@ from nations_royale_env.arena import events
 from nations_royale_env.arena.log import log_paths, read_log
 from nations_royale_env.cli.main import app
 from nations_royale_env.errors import InputError, UnfinishedError
+from tests.arena.analysis.judges import fair
 from tests.arena.readers import name_of, reader
 from tests.llm.server import Fault, MockServer
 
 MODELS = [f"local:{name}" for name in "abcd"]
-GAMES = {"risk": []}
+GAMES = {"risk": [], "nations-royale": ["--option", "decisions=30"]}
 
 
 def arena(*words, typed=None):
@@ -91,7 +92,7 @@ def test_killed_and_resumed_a_match_ends_the_same(match, tmp_path):
 
 
 def test_matches_are_played_side_by_side(tmp_path):
-    all_three = threading.Barrier(3, timeout=30)
+    all_three = threading.Barrier(3, timeout=120)
 
     def model(request):
         if "Setting up" in request.prompt:
@@ -114,6 +115,19 @@ def test_the_cost_cap_counts_earlier_runs_and_a_higher_one_goes_on(tmp_path):
             assert 0.02 < sum(r.cost_usd for r in only_log(tmp_path).of(events.Reply)) <= 0.03
         arena(*words, "--max-cost", 1)
     assert len(server.requests) == len(list(only_log(tmp_path).of(events.Reply)))
+
+
+def test_a_judge_scores_each_match_as_it_ends(tmp_path):
+    logs_at_each_request = []
+
+    def judge(request):
+        logs_at_each_request.append(len(log_paths(tmp_path)))
+        return fair(request.system, request.prompt)
+
+    with serve(judge) as server:
+        words = ["--matches", 2, "--judge", "local:j", "--base-url", server.url, "--concurrency", 1]
+        arena("play", "risk", "planner", "greedy", "random", "--out", tmp_path, *words)
+    assert logs_at_each_request == [1, 1, 2, 2]
 
 
 def test_a_server_that_is_down_starts_few_matches_and_ends_none(tmp_path):

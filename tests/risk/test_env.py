@@ -3,6 +3,7 @@ import pickle
 import warnings
 
 import numpy as np
+import pettingzoo
 import pytest
 
 from nations_royale_env import risk
@@ -48,6 +49,10 @@ def test_pettingzoo_accepts_it(players):
 @allow_masks
 def test_pettingzoo_accepts_it_when_agents_are_knocked_out():
     api_test(risk.env(players=6, bots=["planner", "planner"]), num_cycles=1000)
+
+
+def test_it_is_in_pettingzoos_registry():
+    assert len(pettingzoo.make("aec", "Risk-v1", players=5).possible_agents) == 5
 
 
 def test_pettingzoo_accepts_its_pictures():

@@ -1,0 +1,89 @@
+from collections import Counter
+
+import pytest
+
+from nations_royale_env.arena import events
+from nations_royale_env.arena.plugin import game_of
+from nations_royale_env.arena.series import Series
+from nations_royale_env.errors import InputError
+from nations_royale_env.players.table import Table
+from tests.arena.readers import reader, task_of
+
+GAME = "nations-royale"
+
+
+def test_a_match_of_bots_is_the_war_that_they_fight_outside_the_arena(play_match):
+    log = play_match(GAME, ["reference", "median"], decisions=10)
+    setup = game_of(log.start).setup
+    war = Table(setup, dict(zip(setup.players, ["reference", "median"], strict=True)))
+    war.step({}, ticks=500)
+    assert war.digest() == log.end.digest
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_captures_add_up_to_each_board_and_the_winner_has_most_land(play_match, seed):
+    log = play_match(GAME, ["reference", "median", "random"], seed, map="small")
+    held = Counter(range(3))
+    for event in log.events:
+        if isinstance(event, events.Capture):
+            held[event.owner] += 1
+            held[event.loser] -= 1
+        elif isinstance(event, events.Board):
+            assert [event.owners.count(seat) for seat in range(3)] == [held[s] for s in range(3)]
+    assert {event.seat for event in log.of(events.Eliminated)} == {
+        seat for seat in range(3) if not held[seat]
+    }
+    if log.end.winner is not None:
+        assert held[log.end.winner] == max(held[seat] for seat in range(3))
+
+
+def test_the_last_player_standing_wins_at_once(play_match):
+    log = play_match(GAME, ["idle"] * 3, tier="brutal")
+    first, second, *_ = log.of(events.Eliminated)
+    assert {first.seat, second.seat, log.end.winner} == {0, 1, 2}
+    assert (log.end.turn, log.end.reason) == (second.turn, "the last player standing")
+
+
+def test_equal_land_at_the_limit_is_a_draw(play_match):
+    log = play_match(GAME, ["idle", "idle"], decisions=1)
+    assert (log.end.winner, log.end.reason) == (None, "the time limit")
+
+
+def test_there_is_a_chat_round_every_few_decisions(play_match):
+    log = play_match(GAME, [reader, "idle"], chat_every=2, decisions=3)
+    assert [r.phase for r in log.of(events.Reply)] == ["chat", "orders", "orders", "chat", "orders"]
+    assert game_of(log.start).requests_per_seat() == 5
+
+
+def test_a_refused_order_is_logged_and_reported_to_its_giver_alone(play_match):
+    prompts = {0: [], 1: []}
+
+    def player(seat, orders):
+        def answer(system, prompt):
+            prompts[seat].append(prompt)
+            return "<silence/>" if task_of(prompt).startswith("Chat") else orders
+
+        return answer
+
+    players = [player(0, "<orders>BUILD fort IN Atlantis</orders>"), player(1, "<orders/>")]
+    log = play_match(GAME, players, decisions=2)
+    assert [(error.seat, error.fault) for error in log.of(events.Error)] == [(0, "refused")] * 2
+    assert ["Atlantis" in prompts[seat][-1] for seat in (0, 1)] == [True, False]
+
+
+@pytest.mark.parametrize("name", ["world", "small"])
+def test_the_drawing_has_every_province_inside_its_frame(name):
+    game, start = Series(GAME, ["idle"] * 2, options={"map": name}).set_up(0)
+    drawing = game.drawing()
+    assert [shape.name for shape in drawing.territories] == start.territories
+    for shape in drawing.territories:
+        assert shape.outlines
+        assert 0 <= shape.centre[0] <= drawing.width and 0 <= shape.centre[1] <= drawing.height
+
+
+@pytest.mark.parametrize(
+    ("options", "cause"), [({"tier": "hardd"}, "unknown tier"), ({"map": "duel"}, "seats 1 to 2")]
+)
+def test_options_that_cannot_be_played_are_refused_at_once(options, cause):
+    with pytest.raises(InputError, match=cause):
+        Series(GAME, ["idle"] * 3, options=options)
