@@ -46,12 +46,12 @@ def observe(
 ) -> None:
     """Write observation number `index` of a batch. `graph` is empty if the map never changes."""
     nation = seat.nation
-    _write_game(atlas, rules, board, seat, _part(buffer, spans.game, index).view(GAME_ROW)[0])
-    _write_nations(atlas, board, nation, _part(buffer, spans.nations, index).view(NATION_ROW))
-    neighbours = _part(buffer, spans.neighbours, index)
+    _write_game(atlas, rules, board, seat, buffer[_part(spans.game, index)].view(GAME_ROW)[0])
+    _write_nations(atlas, board, nation, buffer[_part(spans.nations, index)].view(NATION_ROW))
+    neighbours = buffer[_part(spans.neighbours, index)]
     for place in range(len(neighbours)):
         neighbours[place] = graph[place]
-    numbers = _part(buffer, spans.provinces, index)
+    numbers = buffer[_part(spans.provinces, index)]
     for place in range(len(numbers)):
         numbers[place] = 0  # most features are, so only the rest is written below
     rows = numbers.view(PROVINCE_ROW)
@@ -62,9 +62,9 @@ def observe(
 
 
 @inline_kernel
-def _part(buffer: Array, span: Span, index: int) -> Array:
+def _part(span: Span, index: int) -> slice:
     start = span.start + index * span.stride
-    return buffer[start : start + span.length]
+    return slice(start, start + span.length)
 
 
 @inline_kernel

@@ -2,13 +2,13 @@
 
 from nations_royale_env.engine.codes import NOWHERE, Verb
 from nations_royale_env.engine.economy import BARRACKS, FORT, TOWN
-from nations_royale_env.engine.marching import cost_to_take
 from nations_royale_env.engine.orders import Order, give, group_send, no_order
 from nations_royale_env.engine.rules import Rules
-from nations_royale_env.engine.sets import Provinces, load, members
+from nations_royale_env.engine.sets import load, members
 from nations_royale_env.engine.state import WHEEL_TICKS, Atlas, Board, Seat, WarState
 from nations_royale_env.engine.tactics import (
     UNRANKED,
+    best_target,
     buy_near_home,
     cheapest,
     gather,
@@ -85,7 +85,8 @@ def _plan(atlas: Atlas, rules: Rules, board: Board, seat: Seat) -> Order:
         order = buy_near_home(atlas, rules, board, seat, building)
         if order.verb != Verb.WAIT:
             return order
-    target = _best_target(atlas, rules, board, targets, _prey(atlas, rules, board, nation, spared))
+    prey = _prey(atlas, rules, board, nation, spared)
+    target = best_target(atlas, board, targets, prey, rules.temper.hunt_troops)
     if target == NOWHERE:
         return no_order()
     order = _attack(atlas, rules, board, seat, target)
@@ -116,15 +117,6 @@ def _prey(atlas: Atlas, rules: Rules, board: Board, nation: int, spared: int) ->
         capital = atlas.capital[player]
         best = min(best, ranked(wide(from_home[capital]) * 100, capital))
     return wide(atlas.capital[nation]) if best == UNRANKED else winner(best)
-
-
-@kernel
-def _best_target(atlas: Atlas, rules: Rules, board: Board, targets: Provinces, prey: int) -> int:
-    from_prey, best = atlas.distance[prey], UNRANKED
-    for target in members(targets):
-        price = cost_to_take(board, target) + rules.temper.hunt_troops * wide(from_prey[target])
-        best = min(best, ranked(price, target))
-    return winner(best)
 
 
 @kernel

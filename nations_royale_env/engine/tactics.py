@@ -40,6 +40,31 @@ def cheapest(board: Board, provinces: Provinces) -> int:
 
 
 @kernel
+def best_target(atlas: Atlas, board: Board, targets: Provinces, prey: int, hunt_troops: int) -> int:
+    """The cheapest target, counting `hunt_troops` more for each border between it and `prey`."""
+    from_prey, best = atlas.distance[prey], UNRANKED
+    for target in members(targets):
+        price = cost_to_take(board, target) + hunt_troops * wide(from_prey[target])
+        best = min(best, ranked(price, target))
+    return winner(best)
+
+
+@kernel
+def ripest_capital(
+    atlas: Atlas, board: Board, nation: int, border_troops: int, estate_troops: int
+) -> int:
+    """The rival capital that is cheapest for its distance and its estate; else the nation's own."""
+    best, land = UNRANKED, load(board.held[nation])
+    for rival in members(board.alive & ~board.fallen & ~(1 << nation)):
+        capital, borders = atlas.capital[rival], ALL
+        for province in members(land):
+            borders = min(borders, wide(atlas.distance[capital, province]))
+        price = cost_to_take(board, capital) + border_troops * borders
+        best = min(best, ranked(price - estate_troops * board.province_count[rival], capital))
+    return wide(atlas.capital[nation]) if best == UNRANKED else winner(best)
+
+
+@kernel
 def open_targets(board: Board, nation: int) -> Provinces:
     """The bordering provinces that none of the nation's columns is bound for."""
     return load(board.frontier[nation]) & ~load(board.bound[nation])

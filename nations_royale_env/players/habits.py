@@ -8,10 +8,12 @@ from nations_royale_env.engine.state import Atlas, Board, Seat
 from nations_royale_env.engine.tactics import (
     SHARES,
     aim_idle_camp,
+    best_target,
     buy_near_home,
     cheapest,
     gather,
     open_targets,
+    ripest_capital,
     save_capital,
     staging_post,
     with_margin,
@@ -20,6 +22,10 @@ from nations_royale_env.jit import kernel, wide
 from nations_royale_env.players.chance import pick_province, pick_weighted
 from nations_royale_env.players.mind import Mind
 from nations_royale_env.rng import chance
+
+# In picking a capital to hunt: what a border to it adds, and a province of its nation takes off.
+_BORDER_TROOPS = 30
+_ESTATE_TROOPS = 3
 
 
 @kernel
@@ -52,8 +58,11 @@ def _send(atlas: Atlas, board: Board, nation: int, mind: Mind) -> Order:
         order = gather(atlas, board, nation, capital, troops, share, habits.capital_reach)
         if order.verb != Verb.WAIT:
             return order
-    focused = chance(mind.stream, habits.focus_percent)
-    target = cheapest(board, targets) if focused else pick_province(mind.stream, targets)
+    if chance(mind.stream, habits.focus_percent):
+        prey = ripest_capital(atlas, board, nation, _BORDER_TROOPS, _ESTATE_TROOPS)
+        target = best_target(atlas, board, targets, prey, habits.hunt_troops)
+    else:
+        target = pick_province(mind.stream, targets)
     troops = with_margin(board, target, habits.margin_percent)
     order = gather(atlas, board, nation, target, troops, share, habits.reach)
     if order.verb != Verb.WAIT:

@@ -28,6 +28,7 @@ class Habits(Record):
     rally_percent: Int32
     guard_percent: Int32
     focus_percent: Int32
+    hunt_troops: Int32
     margin_percent: Int32
     reach: Int32
     capital_reach: Int32

@@ -39,7 +39,8 @@ class Persona(BaseModel):
     guard_percent: _Percent  # the chance of noticing that its capital is in danger
     build_percent: _Percent  # the chance of building, when it has the gold
     rally_percent: _Percent  # the chance of aiming a camp, when one is idle
-    focus_percent: _Percent  # the chance of attacking the cheapest target, not just any
+    focus_percent: _Percent  # the chance of attacking the best target, not just any
+    hunt_troops: Annotated[int, Field(ge=0, le=1000)] = 20  # paid to get a border nearer a capital
     margin_percent: Annotated[int, Field(ge=1, le=1000)]  # of the cost to take
     reach: Literal[1, 2, 4, 6]  # borders that an attack draws troops from
     capital_reach: Literal[1, 2, 4, 6]  # the same, for a capital

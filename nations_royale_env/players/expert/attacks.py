@@ -1,6 +1,6 @@
 """What the expert attacks, and with which troops."""
 
-from nations_royale_env.engine.codes import ALL, NAMED, NEUTRAL, NOWHERE, Verb
+from nations_royale_env.engine.codes import NAMED, NEUTRAL, NOWHERE, Verb
 from nations_royale_env.engine.economy import BARRACKS, TOWN
 from nations_royale_env.engine.marching import (
     UNLIMITED,
@@ -15,7 +15,7 @@ from nations_royale_env.engine.routes import neighbours, reached
 from nations_royale_env.engine.rules import BORDER_TICKS, SECOND, TROOP
 from nations_royale_env.engine.sets import count, load, members, only
 from nations_royale_env.engine.state import Atlas, Board
-from nations_royale_env.engine.tactics import GROUPS, SHARES, UNRANKED, ranked, winner
+from nations_royale_env.engine.tactics import GROUPS, SHARES
 from nations_royale_env.jit import kernel, wide
 from nations_royale_env.players.expert.doctrine import Doctrine
 
@@ -36,20 +36,6 @@ def best_attack(atlas: Atlas, board: Board, nation: int, doctrine: Doctrine, pre
             if order.verb != Verb.WAIT and worth > best_worth:
                 best, best_worth = order, worth
     return best
-
-
-@kernel
-def choose_prey(atlas: Atlas, board: Board, nation: int, doctrine: Doctrine) -> int:
-    """The capital that is nearest and weakest for its estate; its own if none is left."""
-    best, land = UNRANKED, load(board.held[nation])
-    for rival in members(board.alive & ~board.fallen & ~(1 << nation)):
-        capital, borders = atlas.capital[rival], ALL
-        for province in members(land):
-            borders = min(borders, wide(atlas.distance[capital, province]))
-        price = cost_to_take(board, capital) + doctrine.prey_troops * borders
-        price -= doctrine.prey_estate_troops * wide(board.province_count[rival])
-        best = min(best, ranked(UNLIMITED + price, capital))
-    return wide(atlas.capital[nation]) if best == UNRANKED else winner(best)
 
 
 @kernel

@@ -6,9 +6,9 @@ from nations_royale_env.engine.orders import Order, no_order
 from nations_royale_env.engine.rules import Rules
 from nations_royale_env.engine.sets import load, members
 from nations_royale_env.engine.state import Atlas, Board, Seat
-from nations_royale_env.engine.tactics import gather, save_capital
+from nations_royale_env.engine.tactics import gather, ripest_capital, save_capital
 from nations_royale_env.jit import kernel, wide
-from nations_royale_env.players.expert.attacks import best_attack, choose_prey, home_guard
+from nations_royale_env.players.expert.attacks import best_attack, home_guard
 from nations_royale_env.players.expert.doctrine import Doctrine
 from nations_royale_env.players.expert.estate import aim_posts, move_up, purchase
 
@@ -26,9 +26,9 @@ def expert_order(atlas: Atlas, rules: Rules, board: Board, seat: Seat, doctrine:
     if order.verb == Verb.WAIT:
         order = aim_posts(atlas, board, nation, doctrine)
     if order.verb == Verb.WAIT:
-        order = best_attack(
-            atlas, board, nation, doctrine, choose_prey(atlas, board, nation, doctrine)
-        )
+        prices = doctrine.prey_troops, doctrine.prey_estate_troops
+        prey = ripest_capital(atlas, board, nation, *prices)
+        order = best_attack(atlas, board, nation, doctrine, prey)
     if order.verb == Verb.WAIT:
         order = _man_the_capital(atlas, board, nation, doctrine)
     if order.verb == Verb.WAIT:
