@@ -14,9 +14,15 @@ _QUOTES = "`'\"*\u2018\u2019\u201c\u201d"
 _MID_SENTENCE = re.compile(rf"[^\W\d_],? ?[ (][{_QUOTES}]*\Z")
 _WORDS_FOLLOW = re.compile(rf"[{_QUOTES}]*[,)]? +\(?[a-z]|[{_QUOTES})]*[.,?!]|-[a-z]")
 _ORDER_FOLLOWS = re.compile(
-    r"[\W\d_]*+(?:(?:send|build|rally|wait)\b|(?:s|sen?|b|bu|buil?|r|ra|rall?|w|wai?)\Z)", re.I
+    r"(?:(?://|#(?!\d)).*|```\w*\n|[\W\d_])*+"  # comments, a fence and list marks
+    r"(?:(?:send|build|rally|wait)\b|(?:s|sen?|b|bu|buil?|r|ra|rall?|w|wai?)\Z)",
+    re.I,
 )
 _VERB_AS_PROSE = re.compile(r" (?:send|build|rally|wait) (?!barracks|fort|town|camp|muster)[a-z]")
+_DESCRIPTION_FOLLOWS = re.compile(
+    rf"[{_QUOTES}]*,? (?:tags?|blocks?|elements?|format|means|is|was|waits|[wc]ould|if|when|to)\b"
+)
+_PREPOSITION = re.compile(r"\b(?:in|inside|within|between|than|not|of|the) \Z")
 _LINE_FOLLOWS = re.compile(r"[ \t]*[\r\n]")
 _PLACEHOLDER = re.compile(rf"[\s{_QUOTES}]*+(?:and|\.\.\.|\u2026|/)[\s{_QUOTES}]*+")
 
@@ -49,7 +55,7 @@ def _is_named_opener(text: str, tag: re.Match[str]) -> bool:
     """As in "I kept the <orders> short"."""
     before, after = _around(text, tag.start(), tag.end())
     mid_sentence = bool(_MID_SENTENCE.search(before))
-    if mid_sentence and (_VERB_AS_PROSE.match(after) or after.startswith(tuple(".,?!)"))):
+    if mid_sentence and (_VERB_AS_PROSE.match(after) or after.startswith(tuple(".,?!)`'\""))):
         return True
     if _ORDER_FOLLOWS.match(after):
         return False
@@ -72,12 +78,12 @@ def _is_named_pair(text: str, opener: re.Match[str], closer: re.Match[str]) -> b
 
 
 def _is_named_wait(text: str, start: int, end: int) -> bool:
-    """As in "an empty <orders/> would waste the turn". Any two of three signs will do."""
+    """As in "an empty <orders/> would waste the turn". Any two signs will do."""
     before, after = _around(text, start, end)
     quoted = before.endswith(("`", "'", '"', "\u201c"))
-    goes_on = after.lstrip(_QUOTES + ",) ")[:1].islower()
-    return quoted + goes_on + bool(_MID_SENTENCE.search(before)) >= 2
+    signs = _MID_SENTENCE.search(before), _PREPOSITION.search(before), _DESCRIPTION_FOLLOWS.match(after)
+    return quoted + sum(map(bool, signs)) >= 2
 
 
 def _around(text: str, start: int, end: int) -> tuple[str, str]:
-    return text[max(0, start - 8) : start], text[end : end + _CONTEXT]
+    return text[max(0, start - 12) : start], text[end : end + _CONTEXT]

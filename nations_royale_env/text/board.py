@@ -117,7 +117,7 @@ def _posts(view: View) -> Iterator[str]:
             if post not in view.aims:
                 idle.append(names[post])
                 continue
-            line = f"{names[post]} {BUILDINGS[kind]}: aimed at {names[view.aims[post]]}"
+            line = f"{BUILDINGS[kind].title()} in {names[post]}: aimed at {names[view.aims[post]]}"
             if kind == Building.CAMP:
                 strike = scouting.next_strike(view, post)
                 line += (

@@ -18,7 +18,8 @@ _CLAUSE = re.compile(r"\b(from|within|to)\b", re.I)
 _BETWEEN_SOURCES = re.compile(r"[,&+]|\band\b", re.I)
 _WAIT = re.compile(r"wait|none|nothing|no orders?", re.I)
 _SHARE = re.compile(
-    r"0{0,2}(100|[1-9][0-9]?)(?: ?(?:%|per ?cent)(?:(?: of)?(?: my| the)? troops)?(?: ?(.+))?)?",
+    r"0{0,2}(100|[1-9][0-9]?)(?: ?(?:%|per ?cent)(?:(?: of)?(?: my| the)? troops)?)?"
+    r"(?: ([^\W\d].*))?",  # the sources, when FROM is left out
     re.I,
 )
 _REACH = re.compile(r"([1-9][0-9]{0,8})(?: borders?)?", re.I)

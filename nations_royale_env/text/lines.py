@@ -12,13 +12,14 @@ from collections.abc import Iterator
 VERB = r"(?:send|build|rally|wait)\b"
 _KEYWORD = r"\b(?:send|from|within|to|build|in|rally)"
 
-_BLOCK_COMMENT = re.compile(r"<!--.*?(?:-->|\Z)|/\*.*?(?:\*/|\Z)", re.DOTALL)
+_BLOCK_COMMENT = re.compile(r"<!--(?:(?!<!--|-->).)*+-->|/\*(?:(?!/\*|\*/).)*+\*/", re.DOTALL)
 _BREAK = re.compile(
     r"\\r\\n|\\n|<!\[CDATA\[|\]\]>|</?(?:br|li|ul|ol|p|order|code|pre)\b[^<>\n]{0,40}>", re.I
 )
 _ENTITY = re.compile(r"&(?:gt|lt|amp|quot|apos|nbsp|rarr);")
 _FENCE = re.compile(rf"(?:```|~~~)[`~]*+ ?(?!{VERB})[\w-]*", re.I)
 _EMPHASIS = str.maketrans("_", " ", "*`\"'\\")
+_BETWEEN_DIGITS = re.compile(r"""(?<=\d)[*`"'\\]++(?=\d)""")  # 7*5 is not 75
 _LIST_MARK = re.compile(
     rf"(?!--(?!>)|#(?!\d))(?:[-+>|=#.,:()\[\]{{\d ]|order|step|[a-z](?=[.)\]]))*+(?={VERB})", re.I
 )
@@ -28,7 +29,7 @@ _KEYWORD_COLON = re.compile(rf"({_KEYWORD}) ?[:=]", re.I)
 _WRAPPED = re.compile(rf"((?:{_KEYWORD}|,|\band) ?)[(\[{{]([^()\[\]{{}}]*+)[)\]}}]", re.I)
 _ASIDE = re.compile(r"\((?:[^()]|\([^()]*+\)?)*+\)?|\[[^\]]*+\]?")
 _REMARK = re.compile(
-    rf"(?: - |: |,? because |(?<=[a-z]{{3}})[.!] (?!{VERB}|\d)).*?(?=; ?{VERB}|$)", re.I
+    rf"(?: - |: |,? because |(?<=[a-z]{{3}})[.!] (?!{VERB}|\d\d?[.)])).*?(?=; ?{VERB}|$)", re.I
 )
 _ARROWS = "\u2192\u21d2\u21e8\u2794\u279c\u279d\u279e\u27a1\u27f6\u27f9"
 _BULLETS = "\u2022\u2023\u2043\u00b7\u2219"
@@ -50,7 +51,8 @@ def order_lines(block: str) -> Iterator[tuple[str, str]]:
 def _bare(line: str) -> str:
     if not line.isascii():
         line = "".join(map(_plain, line))
-    line = _without_list_mark(" ".join(line.translate(_EMPHASIS).split()))
+    line = _BETWEEN_DIGITS.sub(" ", line).translate(_EMPHASIS)
+    line = _without_list_mark(" ".join(line.split()))
     line = _ARROW.sub(" TO ", _WRAPPED.sub(r"\1 \2 ", _KEYWORD_COLON.sub(r"\1 ", line)))
     line = _COMMENT.sub("", _ASIDE.sub(" ", line))
     return _REMARK.sub("", " ".join(line.split()))
@@ -71,7 +73,9 @@ def _plain(character: str) -> str:
         return "->"
     if character in _BULLETS or kind == "So":  # emoji too
         return " "
-    if kind in ("Pi", "Pf", "Cf", "Mn", "Me"):  # quotes, invisible characters and accents
+    if kind in ("Pi", "Pf"):
+        return "'"
+    if kind in ("Cf", "Mn", "Me"):  # invisible characters and loose accents
         return ""
     if kind == "Pd":
         return " - " if character == "\u2014" else "-"
