@@ -1,6 +1,6 @@
 """Times and measures the game in words: python baselines/speed_text.py [--tokenizer NAME]...
 
-A tokenizer is a name on Hugging Face, and needs `pip install tokenizers`.
+A tokenizer is a name on Hugging Face, and needs `pip install "tokenizers>=1"`.
 """
 
 import argparse
@@ -68,10 +68,10 @@ def time_hostile_replies() -> None:
 def count_tokens(name: str, boards: list[str]) -> None:
     from tokenizers import Tokenizer
 
-    tokenizer = Tokenizer.from_pretrained(name)
-    counts = [len(tokenizer.encode(board)) for board in boards]
+    tokenizer = Tokenizer.from_pretrained(name).compile()
+    counts = [len(tokenizer.encode(board).ids) for board in boards]
     print(
-        f"  {name}: the manual is {len(tokenizer.encode(manual())):,} tokens; "
+        f"  {name}: the manual is {len(tokenizer.encode(manual()).ids):,} tokens; "
         f"boards average {mean(counts):,.0f} and reach {max(counts):,}"
     )
 

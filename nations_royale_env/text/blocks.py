@@ -81,7 +81,11 @@ def _is_named_wait(text: str, start: int, end: int) -> bool:
     """As in "an empty <orders/> would waste the turn". Any two signs will do."""
     before, after = _around(text, start, end)
     quoted = before.endswith(("`", "'", '"', "\u201c"))
-    signs = _MID_SENTENCE.search(before), _PREPOSITION.search(before), _DESCRIPTION_FOLLOWS.match(after)
+    signs = (
+        _MID_SENTENCE.search(before),
+        _PREPOSITION.search(before),
+        _DESCRIPTION_FOLLOWS.match(after),
+    )
     return quoted + sum(map(bool, signs)) >= 2
 
 

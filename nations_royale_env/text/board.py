@@ -1,11 +1,13 @@
 """A view as text: all that a model needs for one decision, and nothing that a view lacks."""
 
+import functools
 from collections.abc import Iterable, Iterator
 
 import numpy as np
 
 from nations_royale_env.engine.codes import NEUTRAL, NOWHERE, Building
 from nations_royale_env.engine.rules import SEAL_PERCENT
+from nations_royale_env.game.balance import rules_of
 from nations_royale_env.game.orders import BUILDINGS
 from nations_royale_env.game.view import View
 from nations_royale_env.text import scouting
@@ -14,6 +16,8 @@ from nations_royale_env.text.news import column_lines, news_lines, refusal_lines
 from nations_royale_env.text.writing import order_text
 
 __all__ = ["MAX_BOARD_CHARACTERS", "board_text", "order_text"]
+
+Levels = tuple[int, ...]  # of each building, in one province
 
 _GROUPS = "/".join(map(str, scouting.GROUPS))
 _BORDERING = (
@@ -33,11 +37,15 @@ def board_text(view: View) -> str:
     """Printable ASCII and line feeds, `MAX_BOARD_CHARACTERS` at most."""
     sections: dict[str, Iterable[str]] = {}
     if view.owned:
+        levels = zip(*view.buildings[view.owners == view.nation].T.tolist(), strict=True)
+        built, touching = dict(zip(view.owned, levels, strict=True)), scouting.touching(view)
         sections = {
-            "Treasury": _treasury(view),
-            "Your provinces: garrison/cap (buildings)": _provinces(view),
+            "Treasury": _treasury(view, built),
+            "Your provinces: garrison/cap (buildings)": _provinces(
+                view, built, set().union(*touching.values())
+            ),
             "Your camps and musters": _posts(view),
-            _BORDERING: _bordering(view),
+            _BORDERING: _bordering(view, touching),
             "Columns, with the time until they land": column_lines(view),
             _RIVALS: _rivals(view),
         }
@@ -68,45 +76,48 @@ def _standing(view: View) -> Iterator[str]:
         yield f"THE SEAL HAS BEGUN: {sealer} in {seal[1]:g} s if it holds."
 
 
-def _treasury(view: View) -> Iterator[str]:
-    gold, rules, levels = view.gold, view.rules, view.buildings[list(view.owned)]
-    levels[:, Building.CAMP :] = levels[:, Building.CAMP :].max(axis=1, keepdims=True)
-    prices = {
-        f"{name} level {level + 1}" if top > 1 else name: price * (level + 1)
-        for name, price, top, built in zip(
-            BUILDINGS,
-            rules.price.tolist(),
-            rules.top_level.tolist(),
-            levels.T.tolist(),
-            strict=True,
-        )
-        for level in range(top)
-        if level in built
-    }
+def _treasury(view: View, built: dict[int, Levels]) -> Iterator[str]:
+    gold, prices = view.gold, {}
+    kinds = set(built.values())
+    for building, (price, top) in enumerate(_price_list(view.tier)):
+        if building < Building.CAMP:
+            for level in sorted({levels[building] + 1 for levels in kinds} - {top + 1}):
+                prices[f"{BUILDINGS[building]} level {level}"] = price * level
+        elif not all(any(levels[Building.CAMP :]) for levels in kinds):
+            prices[BUILDINGS[building]] = price
+    cheap = [f"{name} for {price}" for name, price in prices.items() if price <= gold]
+    dear = [f"{name} for {price}" for name, price in prices.items() if price > gold]
     yield f"{gold} gold, +{view.income} a second."
-    for head, affordable in (("You can buy", True), ("Too dear for now", False)):
-        offers = [
-            f"{name} for {cost}" for name, cost in prices.items() if (cost <= gold) == affordable
-        ]
-        if offers or affordable:
-            yield f"{head}: {', '.join(offers) or 'nothing'}"
+    yield f"You can buy: {', '.join(cheap) or 'nothing'}"
+    if dear:
+        yield f"Too dear for now: {', '.join(dear)}"
 
 
-def _provinces(view: View) -> Iterator[str]:
-    world, garrisons, caps = view.map, view.garrisons.tolist(), view.caps.tolist()
-    entries = {p: f"{world.names[p]} {garrisons[p]}/{caps[p]}" for p in view.owned}
-    built = np.flatnonzero((view.owners == view.nation) & view.buildings.any(axis=1))
-    for province, levels in zip(built.tolist(), view.buildings[built].tolist(), strict=True):
-        buildings = [
-            f"{BUILDINGS[building]} {level}" if building < Building.CAMP else BUILDINGS[building]
-            for building, level in enumerate(levels)
-            if level
-        ]
-        entries[province] += f" ({', '.join(buildings)})"
-    front = {p for target in view.bordering for p in world.neighbours(target)}
-    yield "Front: " + (", ".join([text for p, text in entries.items() if p in front]) or "none")
-    if interior := [text for p, text in entries.items() if p not in front]:
-        yield "Interior: " + ", ".join(interior)
+@functools.cache
+def _price_list(tier: str) -> list[tuple[int, int]]:
+    rules = rules_of(tier)[0]
+    return list(zip(rules.price.tolist(), rules.top_level.tolist(), strict=True))
+
+
+def _provinces(view: View, built: dict[int, Levels], front: set[int]) -> Iterator[str]:
+    names, garrisons, caps = view.map.names, view.garrisons.tolist(), view.caps.tolist()
+    for head, provinces in (("Front", front), ("Interior", built.keys() - front)):
+        if provinces:
+            entries = [
+                f"{names[p]} {garrisons[p]}/{caps[p]}{_buildings(built[p])}"
+                for p in sorted(provinces)
+            ]
+            yield f"{head}: {', '.join(entries)}"
+
+
+@functools.cache
+def _buildings(levels: Levels) -> str:
+    buildings = [
+        f"{BUILDINGS[building]} {level}" if building < Building.CAMP else BUILDINGS[building]
+        for building, level in enumerate(levels)
+        if level
+    ]
+    return f" ({', '.join(buildings)})" if buildings else ""
 
 
 def _posts(view: View) -> Iterator[str]:
@@ -130,7 +141,7 @@ def _posts(view: View) -> Iterator[str]:
             yield f"Idle {BUILDINGS[kind]}s, with no aim: {', '.join(idle)}"
 
 
-def _bordering(view: View) -> Iterator[str]:
+def _bordering(view: View, touching: dict[int, list[int]]) -> Iterator[str]:
     world, owners, costs = view.map, view.owners.tolist(), view.costs.tolist()
     names, nation = world.names, view.nation
     capital_of = {capital: rival for rival, capital in enumerate(world.capitals)}
@@ -143,8 +154,8 @@ def _bordering(view: View) -> Iterator[str]:
         elif founder is not None and view.province_counts[founder]:
             holder += ", its capital" if founder == owner else ", a fallen capital"
         troops = "/".join(map(str, groups[target]))
-        touching = ", ".join([names[p] for p in world.neighbours(target) if owners[p] == nation])
-        yield f"{names[target]} ({holder}): cost {costs[target]}; {troops}; {touching}"
+        sources = ", ".join([names[p] for p in touching[target]])
+        yield f"{names[target]} ({holder}): cost {costs[target]}; {troops}; {sources}"
 
 
 def _rivals(view: View) -> Iterator[str]:

@@ -25,7 +25,7 @@ _LIST_MARK = re.compile(
 )
 _COMMENT = re.compile(r"(?:#|//|<-|(?<![^ ])--(?!-?>)).*")
 _ARROW = re.compile(r"(?:--?|==?)>")
-_KEYWORD_COLON = re.compile(rf"({_KEYWORD}) ?[:=]", re.I)
+_KEYWORD_COLON = re.compile(rf"({_KEYWORD}) ?(?::|=(?![=>]))", re.I)
 _WRAPPED = re.compile(rf"((?:{_KEYWORD}|,|\band) ?)[(\[{{]([^()\[\]{{}}]*+)[)\]}}]", re.I)
 _ASIDE = re.compile(r"\((?:[^()]|\([^()]*+\)?)*+\)?|\[[^\]]*+\]?")
 _REMARK = re.compile(
@@ -53,8 +53,11 @@ def _bare(line: str) -> str:
         line = "".join(map(_plain, line))
     line = _BETWEEN_DIGITS.sub(" ", line).translate(_EMPHASIS)
     line = _without_list_mark(" ".join(line.split()))
-    line = _ARROW.sub(" TO ", _WRAPPED.sub(r"\1 \2 ", _KEYWORD_COLON.sub(r"\1 ", line)))
-    line = _COMMENT.sub("", _ASIDE.sub(" ", line))
+    if ":" in line or "=" in line:  # the tests for a character save most of a clean line's time
+        line = _KEYWORD_COLON.sub(r"\1 ", line)
+    if "(" in line or "[" in line or "{" in line:
+        line = _ASIDE.sub(" ", _WRAPPED.sub(r"\1 \2 ", line))
+    line = _COMMENT.sub("", _ARROW.sub(" TO ", line))
     return _REMARK.sub("", " ".join(line.split()))
 
 

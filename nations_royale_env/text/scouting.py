@@ -1,5 +1,7 @@
 """What the board text works out from the map and the public board, by the engine's own rules."""
 
+import functools
+
 import numpy as np
 
 from nations_royale_env.engine.codes import ALL
@@ -8,10 +10,17 @@ from nations_royale_env.engine.posts import next_objective
 from nations_royale_env.game.atlas import atlas_of
 from nations_royale_env.game.view import View
 from nations_royale_env.jit import entry_kernel
+from nations_royale_env.maps import Map
 from nations_royale_env.records import Array
 
 GROUPS = (1, 2, 4, 6)  # borders; the group of all follows them
 _WITHINS = np.array([*GROUPS, ALL])
+
+
+def touching(view: View) -> dict[int, list[int]]:
+    """For each bordering province, the own provinces next to it."""
+    neighbours, owned = _neighbours(view.map), set(view.owned)
+    return {target: [p for p in neighbours[target] if p in owned] for target in view.bordering}
 
 
 def group_troops(view: View) -> list[list[int]]:
@@ -34,6 +43,11 @@ def ways_to_capitals(view: View) -> list[tuple[int, int]]:
     apart = atlas["distance"][0][capitals][:, owned]
     steps = atlas["toward"][0][capitals, owned[apart.argmin(axis=1)]]
     return list(zip(apart.min(axis=1).tolist(), steps.tolist(), strict=True))
+
+
+@functools.lru_cache(maxsize=256)
+def _neighbours(world: Map) -> list[tuple[int, ...]]:
+    return [world.neighbours(province) for province in range(len(world.names))]
 
 
 @entry_kernel

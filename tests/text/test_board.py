@@ -93,7 +93,9 @@ def test_each_bordering_province_shows_its_cost_groups_and_neighbours(midwar):
     view, world = midwar.view(), midwar.setup.map
     shown = {}
     for line in section(midwar, "Bordering"):
-        name, cost, groups, touching = re.fullmatch(r"(.+) \(.+\): cost (\d+); (.+); (.+)", line).groups()
+        name, cost, groups, touching = re.fullmatch(
+            r"(.+) \(.+\): cost (\d+); (.+); (.+)", line
+        ).groups()
         shown[world.province(name)] = int(cost), groups, touching
     assert len(shown) > 10
     assert shown == {
@@ -185,7 +187,9 @@ def test_the_news_tells_the_players_own_battles_only():
 
 def test_each_refusal_comes_back_once_with_its_reason():
     war = arrange("R-A-B")
-    reply = parse_reply("<orders>BUILD fort IN A\nRALLY R TO Oz\nRALLY R OFF</orders>", war.setup.map, 1)
+    reply = parse_reply(
+        "<orders>BUILD fort IN A\nRALLY R TO Oz\nRALLY R OFF</orders>", war.setup.map, 1
+    )
     war.step({RED: reply.given})
     assert section(war, "Refused") == [
         "BUILD fort IN A: that province is not yours",
@@ -236,7 +240,9 @@ def test_the_longest_board_that_we_can_rig_is_within_the_bound():
     names = tuple(f"P{p}".ljust(MAX_NAME_LENGTH, "x") for p in range(MAX_PROVINCES))
     nations = tuple(f"N{n}".ljust(MAX_NAME_LENGTH, "x") for n in range(MAX_NATIONS))
     odd_steps = range(1, MAX_NEIGHBOURS, 2)
-    links = tidy_pairs((p, (p + k) % MAX_PROVINCES) for p in range(MAX_PROVINCES) for k in odd_steps)
+    links = tidy_pairs(
+        (p, (p + k) % MAX_PROVINCES) for p in range(MAX_PROVINCES) for k in odd_steps
+    )
     capitals = tuple(range(1, 10 * MAX_NATIONS, 10))
     world = Map("huge", names, (3,) * len(names), nations, capitals, links)
     war = Position(Setup(world, "easy", 0, tuple(range(MAX_NATIONS))))

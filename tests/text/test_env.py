@@ -56,7 +56,9 @@ def test_bad_and_surplus_lines_are_counted_and_reported():
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize(("mode", "context"), [("text", "fork"), ("both", "fork"), ("both", "spawn")])
+@pytest.mark.parametrize(
+    ("mode", "context"), [("text", "fork"), ("both", "fork"), ("both", "spawn")]
+)
 def test_text_survives_shared_memory(mode, context):
     makers = [functools.partial(make, observation_mode=mode, action_mode="text")] * 2
     with warnings.catch_warnings():

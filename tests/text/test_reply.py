@@ -94,7 +94,10 @@ TYPED_AS = {
     ],
     BUILD: ["build Barracks in paris", "BUILD a barrack AT Paris", "BUILD `barracks` IN Paris."],
     "BUILD town IN Cape Town": ["build town in cape town"],
-    "BUILD camp IN Dar es Salaam": ["BUILD war camp IN Dar es Salaam", "BUILD war_camp IN daressalaam"],
+    "BUILD camp IN Dar es Salaam": [
+        "BUILD war camp IN Dar es Salaam",
+        "BUILD war_camp IN daressalaam",
+    ],
     "RALLY Paris TO Cape Town": [
         "rally paris -> cape town",
         "RALLY FROM Paris TO Cape Town",
@@ -112,8 +115,24 @@ def test_what_models_type_reads_as_the_clean_form(clean):
 
 @pytest.mark.parametrize(
     "between",
-    ["\r\n", "\r", "\u2028", ";", "; ", ";\n", "\\n", "<br>", ". ", ", ", " and ", ", then ", " "]
-    + [" 2. ", ". 2. ", "; 2. ", " (weak); ", " - weak; ", "\uff1b", " | "],
+    [
+        *(
+            "\r\n",
+            "\r",
+            "\u2028",
+            ";",
+            "; ",
+            ";\n",
+            "\\n",
+            "<br>",
+            ". ",
+            ", ",
+            " and ",
+            ", then ",
+            " ",
+        ),
+        *(" 2. ", ". 2. ", "; 2. ", " (weak); ", " - weak; ", "\uff1b", " | "),
+    ],
 )
 def test_orders_are_told_apart(between):
     assert read_block(f"{SEND}{between}{BUILD}") == ([SEND, BUILD], 0)
@@ -121,9 +140,36 @@ def test_orders_are_told_apart(between):
 
 @pytest.mark.parametrize(
     "share",
-    ["0%", "101%", "150", "-5%", "\u22125%", "\u20135%", "+5%", "7.5%", "0.75", "1.0", "1,000%"]
-    + ["7 5%", "7_5", "7*5", "50-75%", "1/2", "\u00bd", "7\u00b2", "1e2", "75%%", "half", "ALL", ""]
-    + ["30 troops", "9" * 5000, ".5", "7'5"],
+    [
+        *(
+            "0%",
+            "101%",
+            "150",
+            "-5%",
+            "\u22125%",
+            "\u20135%",
+            "+5%",
+            "7.5%",
+            "0.75",
+            "1.0",
+            "1,000%",
+        ),
+        *(
+            "7 5%",
+            "7_5",
+            "7*5",
+            "50-75%",
+            "1/2",
+            "\u00bd",
+            "7\u00b2",
+            "1e2",
+            "75%%",
+            "half",
+            "ALL",
+            "",
+        ),
+        *("30 troops", "9" * 5000, ".5", "7'5"),
+    ],
     ids=lambda share: ascii(share[:12]),
 )
 def test_a_number_is_never_repaired(share):
@@ -231,7 +277,9 @@ def test_an_empty_block_waits(text):
     assert read(text) == ([], 0)
 
 
-@pytest.mark.parametrize("last", ["I choose <orders>attack Berlin</orders>", "<orders> go </orders>"])
+@pytest.mark.parametrize(
+    "last", ["I choose <orders>attack Berlin</orders>", "<orders> go </orders>"]
+)
 def test_an_earlier_block_does_not_stand_in_for_a_last_one_of_nonsense(last):
     assert read(f"{FIRST}\n{last}") == ([], 1)
 
@@ -286,16 +334,29 @@ def test_an_unclosed_comment_swallows_no_later_line():
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("unit", [" ", "(", "to (", "[", "/* ", "<!--", "1", "-", "a, ", "<orders>", "`"])
+@pytest.mark.parametrize(
+    "unit", [" ", "(", "to (", "[", "/* ", "<!--", "1", "-", "a, ", "<orders>", "`"]
+)
 def test_a_long_run_of_anything_is_read_to_the_end(unit):
     """In quadratic time, each of these would take minutes."""
     run = unit * (200_000 // len(unit))
     assert read(f"{run}\n<orders>SEND {run} TO\n{run}x\n</orders>\n{ANSWER}") == ([SEND], 0)
-    assert read_block(f"{BUILD}\nSEND 5% FROM {run} TO\n{run}x".replace("<orders>", "<"))[0] == [BUILD]
+    assert read_block(f"{BUILD}\nSEND 5% FROM {run} TO\n{run}x".replace("<orders>", "<"))[0] == [
+        BUILD
+    ]
 
 
 def test_names_may_hold_the_words_that_orders_are_padded_with():
-    names = ("Fort At Sea", "St Louis", "The Camp", "Troops", "Order", "None", "Paris Camp", "Paris")
+    names = (
+        "Fort At Sea",
+        "St Louis",
+        "The Camp",
+        "Troops",
+        "Order",
+        "None",
+        "Paris Camp",
+        "Paris",
+    )
     line = tuple((p, p + 1) for p in range(len(names) - 1))
     odd = Map("odd", names, (1,) * len(names), ("A", "B"), (0, 2), line)
     for p in range(len(names)):
