@@ -44,12 +44,15 @@ class Manifest(BaseModel):
         return version
 
 
+def has_manifest(folder: PathLike) -> bool:
+    return os.path.lexists(Path(folder) / MANIFEST)
+
+
 def read_manifest(folder: PathLike, kind: str) -> Manifest:
     """Read the manifest of a `kind` run. This takes no lock, so a run may be going on."""
-    path = Path(folder) / MANIFEST
-    if not os.path.lexists(path):
+    if not has_manifest(folder):
         raise InputError(f"{folder} is not a {kind} run folder: it has no {MANIFEST}")
-    manifest = read_model(path, Manifest, "run manifest", _MAX_MANIFEST_BYTES)
+    manifest = read_model(Path(folder) / MANIFEST, Manifest, "run manifest", _MAX_MANIFEST_BYTES)
     if manifest.kind != kind:
         raise InputError(f"{folder} holds a {quoted(manifest.kind)} run, not a {kind} run")
     return manifest
@@ -109,13 +112,8 @@ class RunFolder:
             self.manifest.settings[section] = dict(settings)
             self._save_manifest()
 
-    def forget(self, section: str) -> None:
-        """Take a section that came to nothing off the record."""
-        if self.manifest.settings.pop(section, None) is not None:
-            self._save_manifest()
-
     def _open_manifest(self) -> None:
-        if (self.path / MANIFEST).exists():
+        if has_manifest(self.path):
             self.manifest = read_manifest(self.path, self._blank.kind)
             require_same(self.manifest.versions, self._blank.versions, str(self.path))
             return

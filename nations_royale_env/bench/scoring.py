@@ -7,9 +7,8 @@ from numbers import Real
 from statistics import fmean
 
 from nations_royale_env.errors import InputError, quoted, unknown
+from nations_royale_env.game.tiers import SCORED_TIERS
 
-SCORED_TIERS = ("easy", "medium", "hard", "extreme")
-WARS_TO_RANK = 3  # the first so many of every scored tier
 _Z = 1.96
 
 

@@ -60,11 +60,13 @@ class Estimate:
     cost_usd: float | None
 
     def __str__(self) -> str:
+        return f"{self.model}: {self.figures}"
+
+    @property
+    def figures(self) -> str:
         cost = "no list price" if self.cost_usd is None else f"${self.cost_usd:,.2f}"
-        return (
-            f"{self.model}: {self.requests:,} requests, {self.input_tokens:,} tokens in, "
-            f"{self.output_tokens:,} out, {cost}"
-        )
+        tokens = f"{self.input_tokens:,} tokens in, {self.output_tokens:,} out"
+        return f"{self.requests:,} requests, {tokens}, {cost}"
 
 
 def estimate(model: str, requests: int, input_characters: float, output_tokens: int) -> Estimate:

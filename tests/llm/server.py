@@ -21,6 +21,7 @@ class Request:
     prompt: str
     body: dict
     headers: dict
+    path: str
 
 
 @dataclass
@@ -80,7 +81,7 @@ class _Handler(BaseHTTPRequestHandler):
         system = body["system"] if anthropic else messages[0]["content"]
         headers = {name.lower(): value for name, value in self.headers.items()}
         request = Request(
-            body["model"], _text(system), _text(messages[-1]["content"]), body, headers
+            body["model"], _text(system), _text(messages[-1]["content"]), body, headers, self.path
         )
         if self.server.keep_requests:
             self.server.requests.append(request)

@@ -1,0 +1,108 @@
+"""Whoever is being scored: a shipped player, a policy, a model, or a function of two prompts."""
+
+import functools
+import hashlib
+import inspect
+import os
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any, Literal, TypeAlias
+
+from pydantic import JsonValue
+
+from nations_royale_env.errors import InputError, quoted
+from nations_royale_env.llm.specs import ROUTES, ModelFunction, Options, is_model, parse_spec
+from nations_royale_env.players.names import SHIPPED, Player, find_player
+from nations_royale_env.players.personas import Persona
+
+Contestant: TypeAlias = Player | ModelFunction
+Kind = Literal["shipped", "persona", "policy", "model", "function"]
+READERS = ("model", "function")  # the kinds that read the board as text
+_MAX_NAME_LENGTH = 320
+
+
+@dataclass(frozen=True)
+class Agent:
+    name: str
+    kind: Kind
+    player: Any
+    digest: str | None = None  # tells it from another agent of the same name
+
+    @property
+    def reads_text(self) -> bool:
+        return self.kind in READERS
+
+    def settings(self, options: Options) -> dict[str, JsonValue]:
+        """What must stay the same for the agent's wars in one folder."""
+        recorded = options.recorded() if self.kind == "model" else {}
+        return {"kind": self.kind, **recorded, **({"digest": self.digest} if self.digest else {})}
+
+
+def find_agent(given: Contestant, name: str | None = None) -> Agent:
+    """A callable that needs two arguments is `(system, prompt) -> text`; one with one, a policy."""
+    typed = os.fspath(given) if isinstance(given, str | os.PathLike) else None
+    if typed is not None and is_model(typed):
+        if name not in (None, typed):
+            raise InputError("a model goes by its own name; leave name out")
+        return Agent(typed, "model", parse_spec(typed))
+
+    player = _find_player(given)
+    kind: Kind
+    digest: str | None
+    if isinstance(player, str | Persona):
+        kind = "shipped" if typed in SHIPPED else "persona"
+        digest = _digest(player.model_dump_json() if isinstance(player, Persona) else player)
+    else:
+        kind = "function" if _takes_two_prompts(player) else "policy"
+        # Whoever names a callable says which it is, so it can be mended in the middle of a run.
+        vouched = name is not None or (typed is not None and kind == "function")
+        digest = None if vouched else _digest(_code_of(player))
+    name = (typed or _name_of(player)) if name is None else name
+    if not (isinstance(name, str) and name.isprintable() and 0 < len(name) <= _MAX_NAME_LENGTH):
+        raise InputError(f"a player's name is one short line of text, not {quoted(name)}")
+    if name in SHIPPED and name != typed:
+        raise InputError(f"{name} is a shipped player's name; pass another as name")
+    return Agent(name, kind, player, digest)
+
+
+def _find_player(given: Any) -> Any:
+    try:
+        return find_player(given)
+    except InputError as error:
+        if isinstance(given, str) and ":" in given:
+            raise InputError(f"{error}; a model starts with one of {', '.join(ROUTES)}") from None
+        raise
+
+
+def _takes_two_prompts(function: Callable[..., Any]) -> bool:
+    for arguments in (("view",), ("system", "prompt")):
+        try:
+            inspect.signature(function).bind(*arguments)
+        except TypeError:
+            continue
+        except ValueError:  # compiled code may have no signature
+            return False
+        return len(arguments) == 2
+    raise InputError("a callable must take either a view, or a system prompt and a prompt")
+
+
+def _name_of(player: Any) -> str:
+    if isinstance(player, functools.partial):
+        return _name_of(player.func)
+    return str(getattr(player, "__name__", type(player).__name__))
+
+
+def _code_of(function: Any) -> object:
+    if isinstance(function, functools.partial):
+        return _code_of(function.func), _plain((*function.args, *function.keywords.values()))
+    code = getattr(function, "__code__", None) or getattr(function.__call__, "__code__", None)
+    return code and (code.co_code, code.co_names, _plain(code.co_consts))
+
+
+def _plain(values: tuple[object, ...]) -> list[object]:
+    """The values that print the same in every process."""
+    return [value for value in values if isinstance(value, str | int | float)]
+
+
+def _digest(value: object) -> str:
+    return hashlib.sha256(ascii(value).encode()).hexdigest()[:12]

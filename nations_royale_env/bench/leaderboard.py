@@ -1,0 +1,91 @@
+"""The table that the terminal, the page and the CSV file all show."""
+
+import csv
+import io
+from collections.abc import Callable, Iterable
+from functools import partial
+from typing import Any, NamedTuple
+
+from nations_royale_env.bench.entries import WarId
+from nations_royale_env.bench.fighting import fight_by_view
+from nations_royale_env.bench.summary import Figures, Summary, summarise
+from nations_royale_env.pages.figures import dollars, duration, number, percent
+
+PUBLISHED_PLAYERS = ("reference", "reference_clocked", "sharp", "median", "tourist")
+
+
+class Column(NamedTuple):
+    title: str
+    field: str
+    show: Callable[[Any], str] = number
+
+    def of(self, figures: Figures) -> str:
+        return self.show(getattr(figures, self.field))
+
+
+WAR_COLUMNS = (
+    Column("Won", "won"),
+    Column("Lost", "lost"),
+    Column("Timed out", "timeout"),
+    Column("Aborted", "aborted"),
+    Column("Mean share", "mean_share", percent),
+    Column("Decisions", "decisions"),
+    Column("Orders a decision", "orders_per_decision", partial(number, places=1)),
+    Column("Refused", "refusal_rate", partial(percent, places=1)),
+)
+REPLY_COLUMNS = (
+    Column("Requests", "requests"),
+    Column("Retries", "retries"),
+    Column("Unreadable", "unreadable_rate", partial(percent, places=1)),
+    Column("Truncated", "truncated_rate", partial(percent, places=1)),
+    Column("Empty", "empty"),
+    Column("Declined", "declined"),
+    Column("Aborts", "aborts"),
+)
+COST_COLUMNS = (
+    Column("Tokens in", "input_tokens_per_decision"),
+    Column("Tokens out", "output_tokens_per_decision"),
+    Column("Reasoning tokens", "reasoning_tokens_per_decision"),
+    Column("Time a decision", "seconds_per_decision", duration),
+    Column("Time a war", "seconds_per_war", duration),
+    Column("Cost a war", "cost_usd_per_war", dollars),
+    Column("Cost in all", "cost_usd", dollars),
+)
+
+
+def with_published_players(summaries: list[Summary], wars: Iterable[WarId]) -> list[Summary]:
+    """Have those of the game's own players that are missing fight the same wars, to compare."""
+    if all(summary.settings.get("kind") == "shipped" for summary in summaries):
+        return summaries
+    present, fought = {summary.name for summary in summaries}, set(wars)
+    return summaries + [
+        summarise(name, {"kind": "shipped"}, [fight_by_view(name, war) for war in fought])
+        for name in PUBLISHED_PLAYERS
+        if fought and name not in present
+    ]
+
+
+def in_rank_order(summaries: Iterable[Summary]) -> list[tuple[int | None, Summary]]:
+    """Ranked players by score, equal scores sharing a rank; then the others, with no rank."""
+
+    def merit(summary: Summary) -> tuple[bool, float, float]:
+        by_tier = [tier.score or 0 for tier in summary.tiers.values()]
+        overall = -1 if summary.score is None else round(summary.score, 9)
+        return summary.ranked, overall, sum(by_tier) if summary.score is None else 0
+
+    ordered = sorted(summaries, key=merit, reverse=True)
+    merits = [merit(summary) for summary in ordered]
+    return [(merits.index(merit(each)) + 1 if each.ranked else None, each) for each in ordered]
+
+
+def as_csv(summaries: Iterable[Summary]) -> str:
+    """A row for each player overall (tier `all`) and for each of its tiers. n/a is left empty."""
+    text = io.StringIO()
+    rows = csv.writer(text)
+    rows.writerow(["rank", "player", "tier", *Figures.model_fields])
+    for rank, summary in in_rank_order(summaries):
+        # A spreadsheet would run a name that starts like a formula.
+        name = f"'{summary.name}" if summary.name.lstrip()[:1] in "=+-@" else summary.name
+        for tier, figures in {"all": summary, **summary.tiers}.items():
+            rows.writerow([rank, name, tier, *(getattr(figures, f) for f in Figures.model_fields)])
+    return text.getvalue()

@@ -1,0 +1,80 @@
+"""`nations-royale bench`"""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from nations_royale_env.cli import model_options as models
+from nations_royale_env.errors import InputError, UnfinishedError
+from nations_royale_env.llm import DEFAULT_RETRIES, DEFAULT_TIMEOUT
+
+
+def bench(
+    players: Annotated[
+        list[str],
+        typer.Argument(
+            help="Shipped players, persona files, module:callable, or models: anthropic:ID, "
+            "openai:ID, openrouter:ID, claude-code:ID, codex:ID, local:ID.",
+            metavar="PLAYER...",
+        ),
+    ],
+    out: Annotated[Path | None, typer.Option(help="The run folder.", metavar="DIR")] = None,
+    wars: Annotated[
+        int | None,
+        typer.Option(help="Wars in each tier, up to 60.", show_default="3 for models, else 60"),
+    ] = None,
+    tier: Annotated[
+        list[str] | None,
+        typer.Option(
+            help="easy, medium, hard, extreme or brutal; may be repeated.",
+            show_default="the first four",
+        ),
+    ] = None,
+    base_url: models.BaseUrl = None,
+    effort: models.Effort = None,
+    max_tokens: models.MaxTokens = None,
+    temperature: models.Temperature = None,
+    timeout: models.Timeout = DEFAULT_TIMEOUT,
+    retries: models.Retries = DEFAULT_RETRIES,
+    concurrency: Annotated[
+        int | None,
+        typer.Option(
+            help="Models' wars in progress at once.", show_default="8", rich_help_panel="Models"
+        ),
+    ] = None,
+    max_cost: models.MaxCost = None,
+    dry_run: models.DryRun = False,
+) -> None:
+    """Score players on war set v1. Run it again to resume, or to add wars or players."""
+    from nations_royale_env.bench.agents import find_agent
+    from nations_royale_env.bench.plan import Plan
+    from nations_royale_env.llm.specs import Options
+
+    options = Options(
+        base_url=base_url,
+        effort=effort,
+        max_tokens=max_tokens,
+        temperature=temperature,
+        timeout=timeout,
+        retries=retries,
+    )
+    plan = Plan.of(list(map(find_agent, players)), wars, tier, options, concurrency, max_cost)
+    if dry_run:
+        from nations_royale_env.bench.dry_run import describe
+
+        print(describe(plan, out))
+        return
+    if out is None:
+        raise InputError("name a run folder with --out DIR")
+
+    from nations_royale_env.bench.runner import UnfinishedRun, run_plan
+    from nations_royale_env.bench.terminal import print_run
+
+    try:
+        print_run(run_plan(plan, out).values())
+    except UnfinishedRun as unfinished:
+        print_run(unfinished.players.values())
+        raise
+    except KeyboardInterrupt:
+        raise UnfinishedError(f"interrupted; {out} keeps all so far: run again to resume") from None
