@@ -5,6 +5,7 @@ from string import ascii_lowercase
 
 from hypothesis import strategies as st
 
+from nations_royale_env.limits import MAX_NATIONS, MAX_NEIGHBOURS, MAX_PROVINCES
 from nations_royale_env.maps import Map
 
 NAMES = ["Q" + "".join(letters) for letters in product(ascii_lowercase, repeat=2)]
@@ -26,6 +27,17 @@ def map_of(links, capitals, sizes=None):
 
 def chain(count, by_sea=False):
     return map_of({(p, p + 1): by_sea for p in range(count - 1)}, [0, count - 1])
+
+
+def densest_map():
+    """Every limit at once: 512 provinces of size 3, each with 16 neighbours, and 48 nations."""
+    links = {
+        tuple(sorted((p, (p + step) % MAX_PROVINCES))): step % 3 == 0
+        for p in range(MAX_PROVINCES)
+        for step in range(1, MAX_NEIGHBOURS // 2 + 1)
+    }
+    capitals = [MAX_PROVINCES - 1 - 10 * nation for nation in range(MAX_NATIONS)]
+    return map_of(links, capitals, [3] * MAX_PROVINCES)
 
 
 def random_map(random, most_provinces=14):

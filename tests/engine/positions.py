@@ -1,10 +1,11 @@
 """Arrange a position on a tiny map, and ask about it by name."""
 
 from nations_royale_env.engine.codes import Refusal
+from nations_royale_env.engine.economy import build
 from nations_royale_env.engine.rules import TROOP
 from nations_royale_env.engine.territory import change_hands
 from nations_royale_env.game.balance import make_rules, rules_of, tempers
-from nations_royale_env.game.orders import BUILDINGS, Build
+from nations_royale_env.game.orders import BUILDINGS
 from nations_royale_env.game.setup import Setup
 from nations_royale_env.game.war import War
 from nations_royale_env.maps import sketch_map
@@ -55,7 +56,9 @@ class Position(War):
         gold = self.seats[nation].gold
         for building in buildings:
             self.seats[nation].gold = RICH
-            assert self.give(Build(province, building), by=nation) == Refusal.NONE
+            site = self.at(province), BUILDINGS.index(building)
+            refusal = build(self.atlas[0], self.rules[0], self.board, self.seats[nation], *site)
+            assert refusal == Refusal.NONE
         self.seats[nation].gold = gold
 
     def give(self, order, by=RED):

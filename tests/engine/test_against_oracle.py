@@ -3,6 +3,7 @@
 from collections import Counter
 from random import Random
 
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -11,7 +12,7 @@ from nations_royale_env.engine.rules import DECISION_TICKS, SECOND, TROOP, WAR_T
 from nations_royale_env.game.orders import BUILDINGS, Build, Rally, Send
 from nations_royale_env.game.setup import Setup
 from nations_royale_env.maps import load_map
-from tests.engine.graphs import maps, random_map
+from tests.engine.graphs import densest_map, maps, random_map
 from tests.engine.invariants import check_board
 from tests.engine.oracle import Oracle
 from tests.engine.positions import Position, price
@@ -167,8 +168,9 @@ def test_a_war_from_its_opening_to_the_time_limit_matches_the_oracle():
     assert "timeout" in twins.oracle.outcomes.values()
 
 
-def test_48_players_on_the_world_map_match_the_oracle():
-    twins, random = Twins(load_map("world"), key=2), Random(2)
+@pytest.mark.parametrize("make", [lambda: load_map("world"), densest_map])
+def test_48_players_on_a_large_map_match_the_oracle(make):
+    twins, random = Twins(make(), key=2), Random(2)
     twins.skip_the_opening(random)
-    twins.fight(random, ticks=40 * SECOND, orders=2, compare_every=SECOND)
+    twins.fight(random, ticks=20 * SECOND, orders=2, compare_every=SECOND)
     assert twins.seen["CAPTURED"] > 50

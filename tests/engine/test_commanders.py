@@ -12,7 +12,7 @@ from nations_royale_env.game.orders import Send
 from nations_royale_env.game.setup import Setup
 from nations_royale_env.game.war import War
 from nations_royale_env.maps import load_map
-from tests.engine.positions import BLUE, GREEN, MANY, RED, RICH, arrange
+from tests.engine.positions import BLUE, GREEN, MANY, RED, RICH, arrange, top_level
 
 PLAN_TICKS = 6 * SECOND
 PLAIN = {
@@ -63,9 +63,10 @@ def test_a_commander_pays_more_for_land_on_the_way_to_a_rival_capital(hunt_troop
     assert next_target(war) == target
 
 
-@pytest.mark.parametrize(("liking_percent", "target"), [(100, "A"), (50, "C")])
-def test_a_commander_with_less_liking_for_the_player_prefers_other_land(liking_percent, target):
-    war = facing("R-A-B-C", {"liking_percent": liking_percent}, red="A", B=MANY, A=100, C=150)
+@pytest.mark.parametrize(("liking_percent", "target"), [(200, "A"), (100, "C")])
+def test_a_commander_that_likes_the_player_as_prey_hunts_it_from_farther(liking_percent, target):
+    temper = {"liking_percent": liking_percent, "hunt_troops": 10}
+    war = facing("R-N-A-B-C-G", temper, B=MANY, A=10, C=10, G=0)
     assert next_target(war) == target
 
 
@@ -92,7 +93,7 @@ def test_a_bolder_commander_plans_more_often():
     assert pace(100) < pace(50) == PLAN_TICKS < pace(0)
 
 
-@pytest.mark.parametrize("reach", [2, 4])
+@pytest.mark.parametrize("reach", [2, 3, 4, 5])
 @pytest.mark.parametrize(("beyond", "target"), [(0, "T"), (1, None)])
 def test_an_attack_draws_troops_from_within_the_tiers_reach(reach, beyond, target):
     between = [f"Road{letter}" for letter in "abcde"[: reach - 1 + beyond]]
@@ -125,6 +126,15 @@ def test_a_commander_with_gold_builds_at_its_capital_first(build_percent, builds
     changed = np.flatnonzero((war.view().buildings != before).any(axis=1)).tolist()
     assert changed == ([war.at("B")] if builds else [])
     assert (war.seats[BLUE].gold < RICH) == builds
+
+
+def test_a_commander_that_finds_nothing_to_buy_attacks_instead():
+    for key in range(12):
+        war = facing("R-N-B", {"build_percent": 100}, key=key, B=MANY)
+        for building in ("barracks", "fort", "town"):
+            war.build("B", *[building] * top_level(building))
+        war.seats[BLUE].gold = RICH
+        assert next_target(war) == "N"
 
 
 def test_a_commander_leaves_the_player_alone_until_its_grace_clock_runs_out():

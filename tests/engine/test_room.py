@@ -1,0 +1,153 @@
+"""Fixed-size tables and counters, at and past their limits."""
+
+import numpy as np
+import pytest
+
+from nations_royale_env.engine.codes import Happening, Refusal
+from nations_royale_env.engine.rules import (
+    BORDER_TICKS,
+    CAMP_TICKS,
+    MAX_GROWTH_PERCENT,
+    MAX_PLAN_TICKS,
+    SECOND,
+    TROOP,
+    WAR_TICKS,
+)
+from nations_royale_env.engine.state import COLUMN_SLOTS, MAX_EVENTS, WarState
+from nations_royale_env.errors import InputError
+from nations_royale_env.game.balance import make_rules, tempers
+from nations_royale_env.game.orders import Rally, Send
+from nations_royale_env.game.setup import Setup
+from nations_royale_env.limits import MAX_NATIONS, MAX_PROVINCES
+from nations_royale_env.maps import load_map
+from nations_royale_env.players.table import Table
+from nations_royale_env.records import dtype_of
+from tests.engine.graphs import chain, densest_map
+from tests.engine.invariants import check_board
+from tests.engine.positions import BLUE, MANY, RED, Position, arrange, number, top_level
+
+ROOM = COLUMN_SLOTS - 1
+
+
+def flood(war, count, target="A"):
+    """Send so many columns from Red's capital, and return the last one's refusal."""
+    for _ in range(count):
+        war.station(R=1)
+        refusal = war.give(Send("R", target))
+    return refusal
+
+
+def test_a_wars_state_is_under_64_kb():
+    assert dtype_of(WarState).itemsize < 64_000
+
+
+def test_a_full_column_table_is_a_named_refusal_that_loses_no_troop():
+    war = arrange("R-A-B", red="A", A=MANY)
+    assert flood(war, ROOM) == Refusal.NONE
+    assert (flood(war, 1), war.troops("R")) == (Refusal.TOO_MANY_COLUMNS, 1)
+    check_board(war)
+    war.wait(BORDER_TICKS)
+    assert war.troops("A") == MANY + ROOM
+    assert flood(war, ROOM) == Refusal.NONE
+
+
+def test_a_camp_waits_while_the_column_table_is_full():
+    war = arrange("A~R-T-B", red="A")
+    flood(war, ROOM)
+    war.station(R=MANY)
+    war.give(Rally("R", "B"))
+    war.wait(CAMP_TICKS)
+    assert (len(war.marching()), war.troops("R")) == (ROOM, MANY)
+    war.wait(CAMP_TICKS)
+    assert [target for target, _ in war.marching()] == ["T"]
+
+
+def test_the_slots_of_disbanded_columns_come_free_again():
+    war = arrange("N~R-A-B", blue="A", A=MANY)
+    war.give(Send("A", "R"), by=BLUE)
+    flood(war, ROOM - 1, "N")
+    war.wait(2 * BORDER_TICKS)
+    assert (war.outcome(RED), war.board.first_landing.any()) == ("lost", False)
+    check_board(war)
+
+
+@pytest.mark.parametrize("make", [lambda: load_map("world"), densest_map])
+def test_48_players_of_random_legal_orders_never_fill_the_column_table(make):
+    seats = tuple(range(MAX_NATIONS))
+    table = Table(Setup(make(), "medium", 0, seats), dict.fromkeys(seats, "random"))
+    table.play_out()
+    assert MAX_NATIONS < table.state[0].board.last_used_column < ROOM
+
+
+def test_events_that_do_not_fit_are_counted_and_still_happen():
+    war = arrange("R-A-B", A=10 * MANY)
+    flood(war, MAX_EVENTS + 5)
+    war.wait(BORDER_TICKS)
+    view = war.view()
+    assert (len(view.events), view.events_dropped) == (MAX_EVENTS, 5)
+    assert {event.happening for event in view.events} == {Happening.REPELLED}
+    assert view.events[-1].garrison_after - 5 == war.troops("A") == 10 * MANY - MAX_EVENTS - 5
+    war.clear_news()
+    assert (war.view().events, war.view().events_dropped) == ((), 0)
+
+
+def most_troops():
+    """In thousandths: all that the largest map could ever hold, fully built from the start."""
+    growth = number("growth_by_size", 3) + top_level("barracks") * number("barracks_growth")
+    growth = MAX_PROVINCES * growth + MAX_NATIONS * number("capital_growth")
+    neutral = number("neutral_troops") + number("neutral_troops_spread")
+    neutral += 3 * number("neutral_troops_per_size")
+    opening = MAX_PROVINCES * max(neutral, number("capital_troops")) * TROOP
+    return opening + growth * MAX_GROWTH_PERCENT // 100 * (WAR_TICKS // SECOND)
+
+
+def test_every_troop_that_a_war_could_raise_fits_in_one_garrison_and_one_battle():
+    troops = most_troops() // TROOP
+    war = arrange("R-A-B", blue="A", R=troops, A=troops // 10)
+    war.build("A", *["fort"] * top_level("fort"))
+    cost = war.cost("A")
+    war.give(Send("R", "A"))
+    war.wait(BORDER_TICKS)
+    assert war.troops("A") in (troops - cost, troops - cost + 1)
+    war.station(A=troops)
+    defence = 100 + top_level("fort") * number("fort_defence_percent")
+    assert war.cost("A") == troops * defence // 100 + 1
+
+
+def test_all_the_gold_that_a_war_could_earn_fits_in_one_purse():
+    income = number("province_income") + number("capital_income")
+    income += top_level("town") * number("town_income")
+    most = MAX_PROVINCES * income * WAR_TICKS // SECOND
+    assert most <= np.iinfo(arrange("R-A-B").seats["gold"].dtype).max
+
+
+@pytest.mark.parametrize(
+    "change", [{"growth_percent": MAX_GROWTH_PERCENT + 1}, {"plan_ticks": MAX_PLAN_TICKS + 1}]
+)
+def test_a_temper_that_would_overflow_a_counter_is_refused(change):
+    with pytest.raises(InputError, match="commanders"):
+        make_rules(tempers()["easy"] | change)
+
+
+def test_the_longest_march_on_the_last_tick_keeps_its_landing_time():
+    last = MAX_PROVINCES - 1
+    war = Position(Setup(chain(MAX_PROVINCES, by_sea=True), "easy", 0, (RED, BLUE)))
+    war.wait(WAR_TICKS - 1)
+    for province in range(1, last):
+        war.hand_over(province, RED)
+    start = war.snapshot()
+    for order in (Send([0], last), Send(within="all", target=last)):
+        war.restore(start)
+        assert war.give(order) == Refusal.NONE
+        assert war.view().columns[0].lands_tick == WAR_TICKS - 1 + last * 2 * BORDER_TICKS
+
+
+def test_a_camp_finds_its_way_along_the_longest_chain():
+    last = MAX_PROVINCES - 1
+    war = Position(Setup(chain(MAX_PROVINCES), "easy", 0, (RED, BLUE)))
+    for province in range(1, last):
+        war.hand_over(province, RED)
+    war.board.garrison[last - 1] = MANY * TROOP
+    war.give(Rally(0, last))
+    war.wait(CAMP_TICKS)
+    assert [column.target for column in war.view().columns] == [last]

@@ -1,0 +1,88 @@
+"""The kernel cache, tried on a tiny package that holds a copy of `jit.py`."""
+
+import os
+import shutil
+import subprocess
+import sys
+
+import pytest
+
+from nations_royale_env import jit
+
+pytestmark = pytest.mark.slow
+
+FILES = {
+    "__init__.py": "",
+    "numbers.py": "BONUS = 1\n",
+    "inner.py": """
+from toy.jit import kernel
+from toy.numbers import (
+    BONUS,
+)
+
+@kernel
+def with_bonus(number):
+    return number + BONUS
+""",
+    "outer.py": """
+from toy.inner import with_bonus
+from toy.jit import entry_kernel
+
+@entry_kernel
+def first(number):
+    return with_bonus(number)
+
+@entry_kernel
+def second(number):
+    return with_bonus(number) * 10
+""",
+}
+PROGRAM = "from toy.outer import first, second; print(first(1), second(1))"
+NOTICE = "nations-royale: compiling the rules; later runs start at once\n"
+
+
+@pytest.fixture
+def toy(tmp_path):
+    package = tmp_path / "toy"
+    package.mkdir()
+    shutil.copy(jit.__file__, package)
+    for name, source in FILES.items():
+        (package / name).write_text(source)
+    return package
+
+
+def run(package, program=PROGRAM):
+    """Return what the program printed, and what it said on the side."""
+    home = str(package.parent / "home")
+    env = {name: value for name, value in os.environ.items() if not name.startswith("NUMBA_")}
+    env |= {"HOME": home, "XDG_CACHE_HOME": home}
+    command = [sys.executable, "-B", "-W", "error", "-c", program]
+    done = subprocess.run(command, cwd=package.parent, env=env, capture_output=True, text=True)
+    return done.stdout.strip(), done.stderr
+
+
+def test_the_first_run_says_that_it_is_compiling_and_only_an_imported_files_edit_repeats_it(toy):
+    assert run(toy) == ("2 20", NOTICE)
+    (toy / "unrelated.py").write_text("BONUS = 7\n")
+    assert run(toy) == ("2 20", "")
+    (toy / "numbers.py").write_text("BONUS = 2\n")
+    assert run(toy) == ("3 30", NOTICE)
+
+
+# A file where a folder should be stops even root, whom permissions do not.
+
+
+def test_a_read_only_install_caches_in_the_users_folder(toy):
+    (toy / "__pycache__").touch()
+    assert run(toy) == ("2 20", NOTICE)
+    assert run(toy) == ("2 20", "")
+
+
+def test_with_no_writable_folder_at_all_kernels_still_run(toy):
+    (toy / "__pycache__").touch()
+    (toy.parent / "home").touch()
+    assert run(toy)[0] == "2 20"
+
+
+def test_compiling_somebody_elses_function_is_not_announced(toy):
+    assert run(toy, "import numba, toy.jit; print(numba.njit(lambda: 5)())") == ("5", "")
