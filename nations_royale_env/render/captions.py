@@ -12,6 +12,7 @@ _HEADLINES = {
     Happening.SEAL_BEGAN: "{nation} begins the seal",
     Happening.SEAL_BROKE: "The seal of {nation} breaks",
 }
+_MINOR = (Happening.CAPITAL_FELL, Happening.CAPITAL_RETAKEN)  # between rivals, too many to tell
 
 
 def clock(seconds: float) -> str:
@@ -40,12 +41,11 @@ def banner(view: View) -> tuple[str, bool] | None:
 def headlines(view: View) -> list[tuple[int, str, bool]]:
     """The view's news of capitals and seals: tick, sentence, and whether it names the player."""
     names = {**dict(enumerate(view.map.nations)), NEUTRAL: "no one"}
-    return [
-        (
-            event.tick,
-            sentence.format(nation=names[event.nation], other=names[event.other]),
-            view.nation in (event.nation, event.other),
-        )
-        for event in view.events
-        if (sentence := _HEADLINES.get(event.happening))
-    ]
+    news = []
+    for event in view.events:
+        if sentence := _HEADLINES.get(event.happening):
+            own = view.nation in (event.nation, event.other)
+            if own or event.happening not in _MINOR:
+                text = sentence.format(nation=names[event.nation], other=names[event.other])
+                news.append((event.tick, text, own))
+    return news

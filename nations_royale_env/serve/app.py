@@ -5,12 +5,13 @@ from typing import TypeVar
 
 from pydantic import ValidationError
 from starlette.applications import Starlette
+from starlette.datastructures import Headers
 from starlette.middleware import Middleware
-from starlette.middleware.base import BaseHTTPMiddleware, RequestResponseEndpoint
 from starlette.middleware.trustedhost import TrustedHostMiddleware
 from starlette.requests import Request
 from starlette.responses import HTMLResponse, JSONResponse, Response
 from starlette.routing import Route
+from starlette.types import ASGIApp, Receive, Scope, Send
 
 from nations_royale_env.engine.tactics import GROUPS, SHARES
 from nations_royale_env.errors import InputError, explain
@@ -29,6 +30,7 @@ from nations_royale_env.text.manual import rules_text
 
 MAX_REQUEST_BYTES = 16_384
 _HOSTS = ("127.0.0.1", "localhost")
+_PAGE_HEADERS = {"X-Frame-Options": "DENY", "Cache-Control": "no-store"}
 _Kind = TypeVar("_Kind", bound=Message)
 
 
@@ -49,7 +51,7 @@ class Host:
             ],
             middleware=[
                 Middleware(TrustedHostMiddleware, allowed_hosts=_HOSTS),
-                Middleware(BaseHTTPMiddleware, dispatch=_own_origin_only),
+                Middleware(_own_origin_only),
             ],
             exception_handlers={InputError: _complain},
             max_body_size=MAX_REQUEST_BYTES,
@@ -75,12 +77,14 @@ class Host:
             groups=GROUPS[:-1],
             buildings=BUILDINGS,
         )
-        return HTMLResponse(page.encode(errors="replace"))
+        return HTMLResponse(page.encode(errors="replace"), headers=_PAGE_HEADERS)
 
     async def _viewer(self, request: Request) -> Response:
         if not self.sitting.war.over:
             raise InputError("the war is not over yet")
-        return HTMLResponse(viewer_page(Replay.of(self.sitting.war), back="/"))
+        return HTMLResponse(
+            viewer_page(Replay.of(self.sitting.war), back="/"), headers=_PAGE_HEADERS
+        )
 
     async def _advance(self, request: Request) -> Response:
         message = await self._read(request, Advance)
@@ -118,13 +122,14 @@ class Host:
         return message
 
 
-async def _own_origin_only(request: Request, handle: RequestResponseEndpoint) -> Response:
-    own = f"http://{request.headers['host']}"
-    if request.headers.get("origin", own) != own:
-        return JSONResponse({"error": "requests from other origins are refused"}, 403)
-    response = await handle(request)
-    response.headers.update({"X-Frame-Options": "DENY", "Cache-Control": "no-store"})
-    return response
+def _own_origin_only(app: ASGIApp) -> ASGIApp:
+    async def guard(scope: Scope, receive: Receive, send: Send) -> None:
+        headers = Headers(scope=scope)
+        own = f"http://{headers['host']}"
+        refusal = JSONResponse({"error": "requests from other origins are refused"}, 403)
+        await (app if headers.get("origin", own) == own else refusal)(scope, receive, send)
+
+    return guard
 
 
 async def _complain(request: Request, error: Exception) -> Response:

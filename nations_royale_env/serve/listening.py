@@ -26,6 +26,11 @@ def address_of(listener: socket.socket) -> str:
 
 def server_for(host: Host) -> uvicorn.Server:
     config = uvicorn.Config(
-        host.app, log_level="warning", ws="none", proxy_headers=False, timeout_graceful_shutdown=2
+        host.app,
+        log_level="warning",
+        ws="none",
+        lifespan="off",
+        proxy_headers=False,
+        timeout_graceful_shutdown=2,
     )
     return uvicorn.Server(config)

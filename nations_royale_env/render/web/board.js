@@ -60,6 +60,9 @@ class Camera {
     this.fitScale = Math.min(this.width / CHART.size[0], this.height / CHART.size[1]);
   }
   get scale() { return this.fitScale * this.zoom; }
+  /** How many pixels a typical province has to itself. */
+  get room() { return this.typicalRoom * this.scale; }
+  get near() { return this.room > 30; }
   toScreen([x, y]) {
     return [(x - this.x) * this.scale + this.width / 2, (y - this.y) * this.scale + this.height / 2];
   }
@@ -153,7 +156,7 @@ class Board {
   }
 
   drawLand(pen) {
-    const { owners } = this.frame, near = this.camera.typicalRoom * this.camera.scale > 30;
+    const { owners } = this.frame, { near } = this.camera;
     this.onChart(pen, (stroke) => {
       stroke(segments(CHART.lanes), CHART.inks.LANE, near ? 1.6 : 1, [4, 4]);
       stroke(segments(CHART.roads), CHART.inks.MUTED_INK, 1.5);
@@ -163,7 +166,7 @@ class Board {
       }
       for (const [one, other, path] of this.borders) {
         const front = owners[one] !== owners[other];
-        stroke(path, front ? CHART.inks.PANEL : "#0004", front && near ? 2 : 1);
+        stroke(path, front ? CHART.inks.PANEL : "#0004", (front && near ? 2 : 1) * Math.min(1, this.camera.room / 12));
       }
     });
   }
@@ -178,7 +181,7 @@ class Board {
       for (const province of this.selected) stroke(this.shapes[province], "#fff", 2.5);
       if (this.hovered !== null) stroke(this.shapes[this.hovered], "#fff", 1.5);
     });
-    const near = this.camera.typicalRoom * this.camera.scale > 30;
+    const { near } = this.camera;
     for (const [post, aim] of this.frame.aims) {
       if (near || post === this.hovered) this.drawWay(pen, post, aim, 0, "#fffb", 1.2, [2, 5]);
     }
@@ -192,17 +195,17 @@ class Board {
     const [x, y] = camera.toScreen(CHART.centres[province]);
     if (x < -60 || y < -40 || x > camera.width + 60 || y > camera.height + 40) return;
     const room = Math.min(CHART.rooms[province], 2.5 * camera.typicalRoom) * camera.scale;
-    const size = Math.round(clamp(3.6 * room ** 0.36, 8, 20)), legible = room >= 10;
+    const size = Math.round(clamp(2.7 * room ** 0.42, 7, 20)), legible = room >= 9 && camera.room >= 10;
     const ink = owner === this.player ? inks.DARK_INK : owner === CHART.neutral ? inks.MUTED_INK : inks.LIGHT_INK;
     const halo = owner === this.player ? this.palette[owner] : null;
     if (legible) this.write(pen, frame.garrisons[province], x, y + 0.36 * size, `600 ${size}px`, ink, halo);
-    const named = room > 20 + 3.4 * CHART.names[province].length;
+    const named = camera.near && room > 20 + 3.4 * CHART.names[province].length;
     if (named) this.write(pen, CHART.names[province], x, y + 0.4 * size + 11, "10px", ink, halo);
 
     const nation = CHART.capitals.indexOf(province), signs = [];
     if (nation >= 0 && frame.counts[nation]) signs.push([STAR, owner === nation ? "#fff" : inks.DANGER, 0.5]);
     BUILDING_SIGNS.forEach((sign, building) => {
-      if (room > 36 && levelOf(frame, province, building)) signs.push([sign, inks.LIGHT_INK, 0.27]);
+      if (camera.near && room > 24 && levelOf(frame, province, building)) signs.push([sign, inks.LIGHT_INK, 0.27]);
     });
     signs.forEach(([sign, colour, radius], place) => {
       const across = (place - (signs.length - 1) / 2) * 0.85 * size;

@@ -49,7 +49,7 @@ function drawHistory(frames, diary, { player, palette }) {
     const path = byId("history").appendChild(document.createElementNS(byId("history").namespaceURI, "path"));
     for (const [name, value] of Object.entries(attributes)) path.setAttribute(name, value);
   };
-  add({ class: "goal", d: `M150 ${y(CHART.seal)}H1000` });
+  add({ class: "goal", d: `M0 ${y(CHART.seal)}H1000` });
   add({ class: "own", d: `M-9 109L${curve(player)}H1009V109` });
   const rivals = [...peaks.keys()].filter((nation) => nation !== player).sort((a, b) => peaks[b] - peaks[a]);
   for (const nation of rivals.slice(0, RIVALS_CHARTED)) add({ stroke: palette[nation], d: `M${curve(nation)}` });

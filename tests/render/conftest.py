@@ -1,0 +1,1 @@
+from tests.render.browsing import browser, page  # noqa: F401
