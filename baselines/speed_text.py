@@ -76,11 +76,10 @@ def count_tokens(name: str, boards: list[str]) -> None:
     )
 
 
-def main(tokenizers: Sequence[str] = (), wars: int = 3) -> None:
-    for player in ("reference", "median"):
-        boards = time_decisions(player, wars)
-        for name in tokenizers:
-            count_tokens(name, boards)
+def main(tokenizers: Sequence[str] = (), wars: int = 3, player: str = "reference") -> None:
+    boards = time_decisions(player, wars)
+    for name in tokenizers:
+        count_tokens(name, boards)
     time_hostile_replies()
 
 
@@ -88,5 +87,6 @@ if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--tokenizer", action="append", default=[])
     parser.add_argument("--wars", type=int, default=3, help="of each tier")
+    parser.add_argument("--player", default="reference")
     options = parser.parse_args()
-    main(options.tokenizer, options.wars)
+    main(options.tokenizer, options.wars, options.player)

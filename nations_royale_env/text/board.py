@@ -25,6 +25,7 @@ _BORDERING = (
     f"troops that SEND 100% WITHIN {_GROUPS}/ALL would bring; your provinces that touch it"
 )
 _RIVALS = "Rivals, nearest first: provinces; capital, borders from your land, first step there"
+_WAYS_SHOWN = 8  # to the nearest capitals; the rest would cost tokens and seldom matter
 _ENDINGS = {
     "won": "The war is over: you won.",
     "lost": "Your nation is out of the war.",
@@ -41,7 +42,7 @@ def board_text(view: View) -> str:
         built, touching = dict(zip(view.owned, levels, strict=True)), scouting.touching(view)
         sections = {
             "Treasury": _treasury(view, built),
-            "Your provinces: garrison/cap (buildings)": _provinces(
+            "Your provinces: garrison/cap, buildings": _provinces(
                 view, built, set().union(*touching.values())
             ),
             "Your camps and musters": _posts(view),
@@ -107,17 +108,17 @@ def _provinces(view: View, built: dict[int, Levels], front: set[int]) -> Iterato
                 f"{names[p]} {garrisons[p]}/{caps[p]}{_buildings(built[p])}"
                 for p in sorted(provinces)
             ]
-            yield f"{head}: {', '.join(entries)}"
+            yield f"{head}: {'; '.join(entries)}"
 
 
 @functools.cache
 def _buildings(levels: Levels) -> str:
     buildings = [
-        f"{BUILDINGS[building]} {level}" if building < Building.CAMP else BUILDINGS[building]
+        f"{BUILDINGS[building]} {level}" if level > 1 else BUILDINGS[building]
         for building, level in enumerate(levels)
         if level
     ]
-    return f" ({', '.join(buildings)})" if buildings else ""
+    return f" {', '.join(buildings)}" if buildings else ""
 
 
 def _posts(view: View) -> Iterator[str]:
@@ -161,14 +162,15 @@ def _bordering(view: View, touching: dict[int, list[int]]) -> Iterator[str]:
 def _rivals(view: View) -> Iterator[str]:
     world, counts = view.map, view.province_counts.tolist()
     ways, fallen, players = scouting.ways_to_capitals(view), view.fallen, view.players
-    for rival in sorted(range(len(counts)), key=lambda rival: ways[rival][0]):
-        if rival == view.nation or not counts[rival]:
-            continue
+    rivals = [rival for rival, count in enumerate(counts) if count and rival != view.nation]
+    for rank, rival in enumerate(sorted(rivals, key=lambda rival: ways[rival][0])):
         capital, (borders, step) = world.capitals[rival], ways[rival]
         line = f"{world.nations[rival]}{' (a player)' if rival in players else ''}: "
         line += f"{counts[rival]}; {world.names[capital]}"
         if borders:
-            line += f", {borders}" if step == capital else f", {borders} via {world.names[step]}"
+            line += f", {borders}"
+            if step != capital and rank < _WAYS_SHOWN:
+                line += f" via {world.names[step]}"
         if rival in fallen:
             holder = world.nations[view.owners[capital]] if borders else "you"
             line += f"; held by {holder}, out in {fallen[rival]:g} s unless retaken"

@@ -55,8 +55,8 @@ def test_own_provinces_show_garrison_cap_and_buildings_front_first():
     war = arrange("R-A-C-B", red="A", R=33, A=12.9)
     war.build("A", "fort", "fort", "muster")
     assert section(war, "Your provinces") == [
-        f"Front: A 12/{war.cap('A')} (fort 2, muster)",
-        f"Interior: R 33/{war.cap('R')} (camp)",
+        f"Front: A 12/{war.cap('A')} fort 2, muster",
+        f"Interior: R 33/{war.cap('R')} camp",
     ]
 
 
