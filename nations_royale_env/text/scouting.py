@@ -7,9 +7,10 @@ import numpy as np
 from nations_royale_env.engine.codes import ALL
 from nations_royale_env.engine.marching import UNLIMITED, group_call, levy
 from nations_royale_env.engine.posts import next_objective
+from nations_royale_env.engine.sets import load, members
 from nations_royale_env.game.atlas import atlas_of
 from nations_royale_env.game.view import View
-from nations_royale_env.jit import entry_kernel
+from nations_royale_env.jit import entry_kernel, wide
 from nations_royale_env.maps import Map
 from nations_royale_env.records import Array
 
@@ -36,13 +37,11 @@ def next_strike(view: View, camp: int) -> int:
     return _next_strike(atlas_of(view.map), view.outlook, camp)
 
 
-def ways_to_capitals(view: View) -> list[tuple[int, int]]:
+def ways_to_capitals(view: View) -> list[list[int]]:
     """For each nation, how many borders its capital is from own land, and the first step there."""
-    atlas = atlas_of(view.map)
-    capitals, owned = np.array(view.map.capitals), np.array(view.owned)
-    apart = atlas["distance"][0][capitals][:, owned]
-    steps = atlas["toward"][0][capitals, owned[apart.argmin(axis=1)]]
-    return list(zip(apart.min(axis=1).tolist(), steps.tolist(), strict=True))
+    ways = np.empty((len(view.map.nations), 2), np.int64)
+    _find_ways(atlas_of(view.map), view.outlook, ways)
+    return ways.tolist()
 
 
 @functools.lru_cache(maxsize=256)
@@ -65,3 +64,14 @@ def _count_groups(
 def _next_strike(atlases: Array, outlooks: Array, camp: int) -> int:
     board = outlooks[0].board
     return next_objective(atlases[0], board, outlooks[0].seat.nation, camp, board.aim[camp])
+
+
+@entry_kernel
+def _find_ways(atlases: Array, outlooks: Array, ways: Array) -> None:
+    atlas, land = atlases[0], load(outlooks[0].board.held[outlooks[0].seat.nation])
+    for nation in range(len(ways)):
+        capital, least = atlas.capital[nation], ALL
+        for province in members(land):
+            if atlas.distance[capital, province] < least:
+                least = wide(atlas.distance[capital, province])
+                ways[nation, 0], ways[nation, 1] = least, atlas.toward[capital, province]
