@@ -1,5 +1,6 @@
 """`nations-royale arena analyze` and `arena site`."""
 
+import gc
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -59,6 +60,7 @@ def analyze(
             raise InputError("--dry-run estimates what a judge costs, so it needs --judge")
         typer.echo(analyst.estimate_analysis(folder, judge, judge_characters))
         return
+    _collect_seldom()
     with _progress_bar("Judging") as progress:
         report = analyst.analyze(
             folder,
@@ -78,6 +80,7 @@ def site(folder: Folder) -> None:
     """Write the leaderboards, match reports and replays to DIR/site. No model is asked."""
     from nations_royale_env.arena.site.building import build_site
 
+    _collect_seldom()
     with _progress_bar("Writing") as progress:
         built = build_site(folder, progress)
     _show_skipped(built.skipped)
@@ -101,6 +104,11 @@ def show_report(report: "Report") -> None:
         raise UnfinishedError(
             f"verdicts missing: {len(report.missing):,}; the same command tries them again"
         )
+
+
+def _collect_seldom() -> None:
+    """A log is thousands of objects with no cycle. Searching them for one took 30% of the time."""
+    gc.set_threshold(100_000)
 
 
 def _show_skipped(reasons: list[str]) -> None:

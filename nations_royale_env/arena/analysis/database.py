@@ -14,13 +14,14 @@ from nations_royale_env.arena.analysis.verdicts import (
     verdict_name,
     verdict_path,
 )
-from nations_royale_env.arena.events import Reply, TurnStarted
+from nations_royale_env.arena.events import Board, Reply, TurnStarted
 from nations_royale_env.arena.log import MatchLog, log_paths, read_log
 from nations_royale_env.errors import InputError, quoted
 
 SCHEMA_VERSION = 1
 DATABASE = "arena.db"
 _LOGS_PER_COMMIT = 100
+_MOST_TROOPS = 2**53  # that a chart can show
 
 Database = sqlite3.Connection
 
@@ -128,6 +129,8 @@ def _add_match(db: Database, log: MatchLog, stamp: str | None) -> None:
         began = datetime.fromtimestamp(start.time, UTC).isoformat(timespec="microseconds")
     except (ValueError, OSError):
         raise OverflowError from None
+    if any(sum(map(abs, board.troops)) > _MOST_TROOPS for board in log.of(Board)):
+        raise OverflowError
     costs: dict[int, float] = {}
     for reply in log.of(Reply):
         if reply.cost_usd is not None:

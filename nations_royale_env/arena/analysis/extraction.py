@@ -81,7 +81,7 @@ def _deeds(turn: Turn, seat: int, seats: Sequence[Seat]) -> Iterator[str]:
         seated = 0 <= attack.defender < len(seats)
         fronts.setdefault(attack.defender if seated else -1, []).append(attack)
     for defender, attacks in fronts.items():
-        whom = seats[defender].name if defender >= 0 else "unseated powers"
+        whom = seats[defender].name if defender >= 0 else "non-players"
         lost = sum(attack.attackers - attack.attackers_after for attack in attacks)
         killed = sum(attack.defenders - attack.defenders_after for attack in attacks)
         targets = _listed([attack.target for attack in attacks])
@@ -94,8 +94,11 @@ def _deeds(turn: Turn, seat: int, seats: Sequence[Seat]) -> Iterator[str]:
     if shifts := own(Fortify):
         places = _listed([shift.target for shift in shifts])
         yield f"moves {sum(shift.troops for shift in shifts)} to {places}"
-    if moves := own(Move):
-        yield _listed([move.text for move in moves])
+    moves: dict[str, list[str]] = {}
+    for move in own(Move):
+        moves.setdefault(move.name, []).append(move.text)
+    for name, (first, *rest) in moves.items():
+        yield first + (f" (and {len(rest)} more: {name})" if rest else "")
     for fault, count in Counter(error.fault for error in own(Error)).items():
         what = "order" if fault == "refused" else "answer"
         yield f"gives {count} {fault} {what}{'s' * (count > 1)}"

@@ -71,6 +71,7 @@ class Judge:
             verdict.save(path)
         if verdict.highlights is None:
             verdict.highlights, _ = one_pass(HIGHLIGHTS_SYSTEM, Highlights)
+            verdict.highlights_judge = self.name
             verdict.save(path)
 
     def ask(

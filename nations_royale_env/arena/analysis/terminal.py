@@ -19,7 +19,7 @@ def show_leaderboards(report: Report) -> None:
     for game, players in report.leaderboards.items():
         for board, title in BOARD_TITLES.items():
             table = Table(
-                Column(f"{one_line(game)}: {title.lower()}", overflow="fold"),
+                Column(f"{one_line(game)}:\n{title.lower()}", overflow="fold"),
                 *(Column(figure, justify="right", no_wrap=True) for figure in _FIGURES),
                 box=box.SIMPLE_HEAD,
             )

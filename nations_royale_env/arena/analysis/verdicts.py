@@ -41,6 +41,7 @@ class Verdict(Stored):
     condensed: str | None = None  # how the log was shortened for the judge, if it was
     scoring: Scoring
     highlights: Highlights | None = None
+    highlights_judge: str | None = None  # a later run may have named another judge
 
 
 class PlayerFigures(BaseModel):

@@ -28,6 +28,8 @@ def post_values(log: MatchLog, turns: list[Turn], verdict: Verdict | None) -> di
     rounds = [[*together][-1] for _, together in groupby(turns, lambda turn: turn.label)]
     rounds = [turn for turn in rounds if turn.board]
     points = thinned(rounds, _MOST_POINTS)
+    # A turn's board is the one on which the next begins.
+    labels = ["Start", *(turn.label for turn in turns[2:]), "The end"]
     seats = list(enumerate(log.start.seats))
     costs = [reply.cost_usd for reply in log.of(Reply) if reply.cost_usd is not None]
     moments = list(_moments_in_the_log(log, turns))
@@ -37,13 +39,15 @@ def post_values(log: MatchLog, turns: list[Turn], verdict: Verdict | None) -> di
         moments.append(KeyMoment(turn.events[0].n, turn.label, kind, moment.description, True))
     return {
         "verdict": verdict,
-        "length": turns[-1].label,
         "messages": sum(1 for _ in log.of(Message)),
         "cost": sum(costs) if costs else None,
         "heuristics": as_rows(heuristics(log)),
         "moments": sorted(moments),
         "pictures": [
-            {"when": turn.label, **turn.board.model_dump(include={"n", "owners", "troops"})}
+            {
+                "when": labels[turn.number],
+                **turn.board.model_dump(include={"n", "owners", "troops"}),
+            }
             for turn in thinned(rounds, 4)
             if turn.board
         ],

@@ -1,5 +1,6 @@
 """A match as steps for the replay's scrubber."""
 
+from collections.abc import Iterable
 from typing import Any
 
 from nations_royale_env.arena.analysis.extraction import Turn
@@ -14,7 +15,7 @@ from nations_royale_env.arena.events import (
     TurnStarted,
 )
 from nations_royale_env.arena.log import MatchLog
-from nations_royale_env.arena.pictures import Frame, frames
+from nations_royale_env.arena.pictures import frames
 from nations_royale_env.arena.telling import tell
 
 
@@ -22,7 +23,7 @@ def replay_values(log: MatchLog, turns: list[Turn]) -> dict[str, Any]:
     """A step is [event, turn, kind, seat, text, changes, marked, to]: see assets/replay.js."""
     seats = log.start.seats
     place = {name: index for index, name in enumerate(log.start.territories)}
-    changes = _changes(log)
+    changes = _changes(log, place)
     steps = []
     for turn in turns:
         for event in turn.events:
@@ -37,8 +38,12 @@ def replay_values(log: MatchLog, turns: list[Turn]) -> dict[str, Any]:
             steps.append(
                 [event.n, turn.number, kind, seat, text, changed, marked, fields.get("to")]
             )
-    colours = [seat.name for seat in seats]
-    data = {"seats": colours, "turns": [turn.label for turn in turns], "steps": steps}
+    data = {
+        "seats": [seat.name for seat in seats],
+        "turns": [turn.label for turn in turns],
+        "exact": "reinforcement" in log.start.features,
+        "steps": steps,
+    }
     return {"data": data, "has_words": any(step[2] in ("message", "thought") for step in steps)}
 
 
@@ -59,17 +64,22 @@ def _told(event: Event, seats: list[Seat]) -> tuple[str, str]:
     return "", ""
 
 
-def _changes(log: MatchLog) -> dict[int, list[int]]:
+def _changes(log: MatchLog, place: dict[str, int]) -> dict[int, list[int]]:
     """By event: the territory, owner and troops of all that it changed, in one flat list."""
-    unseen = (-2,) * len(log.start.territories)
-    changes, before = {}, Frame(0, 0, unseen, unseen)
-    for frame in frames(log, every_move=True):
-        cells = zip(frame.owners, frame.troops, before.owners, before.troops, strict=True)
-        changes[frame.n] = [
-            number
-            for place, (owner, troops, old_owner, old_troops) in enumerate(cells)
-            if troops != old_troops or owner != old_owner
-            for number in (place, owner, troops)
-        ]
-        before = frame
+    frame_after = {frame.n: frame for frame in frames(log, every_move=True)}
+    shown: list[tuple[int, int] | None] = [None] * len(log.start.territories)
+    changes = {}
+    for event in log.events:
+        cells: Iterable[tuple[int, tuple[int, int]]]
+        if frame := frame_after.get(event.n):
+            cells = enumerate(zip(frame.owners, frame.troops, strict=True))
+        elif type(event) is Capture:  # where troops cannot be followed between boards, land can
+            cells = [(place[event.territory], (event.owner, event.troops))]
+        else:
+            continue
+        changes[event.n] = changed = list[int]()
+        for territory, cell in cells:
+            if cell != shown[territory]:
+                shown[territory] = cell
+                changed += territory, *cell
     return changes

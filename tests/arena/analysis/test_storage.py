@@ -129,6 +129,7 @@ def test_judge_scores_never_enter_a_rating(tmp_path, query):
         (lambda text: text.replace('"version":1', '"version":99'), "upgrade"),
         (lambda text: text.replace("00001", "00002"), "is a copy"),
         (lambda text: text.replace("1700000001.0", "1e300"), "too large"),
+        (lambda text: text.replace("4,5]", "4," + "9" * 400 + "]"), "too large"),
         (lambda text: text.replace('"attackers":7', '"attackers":' + "9" * 400), "too large"),
     ],
 )

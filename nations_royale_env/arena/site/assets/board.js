@@ -1,5 +1,7 @@
 "use strict";
 
+const MOST_TO_NUMBER = 100; // on a board of more territories the numbers would hide the colours
+
 // Draws DRAWING into `host`, and returns a function that shows a position on it.
 function drawBoard(host, seats) {
   const add = (parent, tag, attributes = {}, text = "") => {
@@ -41,7 +43,7 @@ function drawBoard(host, seats) {
       const holder = seats[owner] ?? (owner < 0 ? "nobody" : "a commander");
       shape.style.fill = colourOf(owner);
       shape.classList.toggle("marked", marked.includes(place));
-      count.textContent = owner in seats ? troops[place] : "";
+      count.textContent = owner in seats && territories.length <= MOST_TO_NUMBER ? troops[place] : "";
       tip.textContent = `${name}: ${holder}, ${troops[place] ?? 0}`;
     });
   };

@@ -2,13 +2,15 @@
 
 const LINES_SHOWN = 80; // in each panel
 const $ = (id) => document.getElementById(id);
-const { seats, turns, steps: rows } = JSON.parse($("match").textContent);
+// Unless `exact`, troops are known only between turns.
+const { seats, turns, exact, steps: rows } = JSON.parse($("match").textContent);
 // `changes` is a flat list of territory, owner and troops; `to` is a private message's recipient.
 const steps = rows.map(([event, turn, kind, seat, text, changes, marked, to]) =>
   ({ event, turn, kind, seat, text, changes, marked, to }));
 const showBoard = $("board") ? drawBoard($("board"), seats) : null;
 const last = steps.length - 1;
 const isWords = (step) => step.kind === "message" || step.kind === "thought";
+const pace = Math.min(450, 300_000 / steps.length); // milliseconds; five minutes of moves at most
 let place = 0;
 let timer = null;
 
@@ -44,7 +46,7 @@ function go(target) {
     showBoard(owners, troops, steps[place].marked);
     document.querySelectorAll(".holdings").forEach((node, seat) => {
       const held = troops.filter((_, territory) => owners[territory] === seat);
-      node.textContent = held.length ? `${held.length} held, ${held.reduce((a, b) => a + b)} troops` : "out";
+      node.textContent = !held.length ? "out" : `${held.length} held${exact ? `, ${held.reduce((a, b) => a + b)} troops` : ""}`;
     });
   }
   $("when").textContent = turns[steps[place].turn];
@@ -58,7 +60,7 @@ function play(on) {
   $("play").setAttribute("aria-pressed", on);
   $("play").textContent = on ? "Pause" : "Play";
   const reading = isWords(steps[place]) ? Math.min(4000, 25 * steps[place].text.length) : 0;
-  timer = on ? setTimeout(() => { go(place + 1); play(place < last); }, (450 + reading) / $("speed").value) : null;
+  timer = on ? setTimeout(() => { go(place + 1); play(place < last); }, (pace + reading) / $("speed").value) : null;
 }
 
 function jump(target) {
