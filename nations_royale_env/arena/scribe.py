@@ -5,8 +5,9 @@ import time
 from collections import defaultdict, deque
 from collections.abc import Sequence
 from itertools import chain
+from typing import Any
 
-from nations_royale_env.arena.events import AnyEvent, Reply, Suspended, TurnStarted
+from nations_royale_env.arena.events import AnyEvent, MatchStarted, Reply, Suspended, TurnStarted
 from nations_royale_env.errors import InputError
 from nations_royale_env.runs import Journal
 
@@ -39,7 +40,7 @@ class Scribe:
             self._stamp(event)
             return
         stored = self._expected.popleft()
-        event.n, event.time, event.turn = stored.n, stored.time, self.turn
+        vars(event).update(n=stored.n, time=stored.time, turn=self.turn)
         if event != stored:
             raise _mismatch(stored)
 
@@ -59,7 +60,7 @@ class Scribe:
             for event in arrived:
                 self._stamp(event)
             if self._journal and self._unsaved:
-                self._journal.append(*(event.model_dump() for event in self._unsaved))
+                self._journal.append(*map(_fields, self._unsaved))
             self._unsaved = []
 
     def finish(self) -> None:
@@ -68,9 +69,15 @@ class Scribe:
         self.save()
 
     def _stamp(self, event: AnyEvent) -> None:
-        event.n, event.time, event.turn = self._count, round(time.time(), 3), self.turn
+        # Assigning field by field would cost more than making the event did.
+        vars(event).update(n=self._count, time=round(time.time(), 3), turn=self.turn)
         self._count += 1
         self._unsaved.append(event)
+
+
+def _fields(event: AnyEvent) -> dict[str, Any]:
+    """Only the first event nests other models, and dumping the rest is a fifth of a bot match."""
+    return event.model_dump() if isinstance(event, MatchStarted) else vars(event)
 
 
 def _mismatch(stored: AnyEvent) -> MismatchError:

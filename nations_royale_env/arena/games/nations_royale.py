@@ -27,6 +27,7 @@ from nations_royale_env.text.reply import parse_reply
 from nations_royale_env.versions import RULES_VERSION
 
 _DECISIONS = WAR_TICKS // DECISION_TICKS
+_PAUSE = DECISION_TICKS // SECOND  # seconds from one decision to the next
 _DRAWING_WIDTH = 1200
 _TASK = f"Give up to {MAX_ORDERS} orders. An empty orders block waits."
 
@@ -55,14 +56,13 @@ class NationsRoyale(Game):
         return campaign.setup(self.seed, seats=len(self.seats))
 
     def manual(self) -> str:
-        pause = DECISION_TICKS // SECOND
         opening = (
             "Nations Royale is a real-time war. Each player commands one nation, and computer "
-            f"commanders, who do not talk, run the rest. Every {pause} s the war pauses and all "
-            f"players give their orders at once; every {pause * self.options.chat_every} s they "
+            f"commanders, who do not talk, run the rest. Every {_PAUSE} s the war pauses and all "
+            f"players give their orders at once; every {_PAUSE * self.options.chat_every} s they "
             "chat first. Scores do not count here: the match goes to the player that seals, or "
             "that outlives the other players, or else to the one with the most provinces at "
-            f"{pause * self.options.decisions} s."
+            f"{_PAUSE * self.options.decisions} s."
         )
         return "\n\n".join([opening, rules_text(), orders_text()])
 
@@ -109,7 +109,9 @@ class _Match:
             views = {seat: self._text(seat) for seat in living if self._seats[seat].kind != "bot"}
             if decision % self._options.chat_every == 0:
                 record(chronicle.board(view))
-                record(TurnStarted(seats=living, label=f"{view.seconds:g} s"))
+                until = min(decision + self._options.chat_every, self._options.decisions)
+                label = f"{decision * _PAUSE} to {until * _PAUSE} s"
+                record(TurnStarted(seats=living, label=label))
                 self._table.chat(views)
             rows = war.step(self._orders(views))
             view = war.view()
@@ -122,6 +124,7 @@ class _Match:
     def _text(self, seat: int) -> str:
         nations = ", ".join(
             f"{other.name} commands {self._world.nations[nation]}"
+            + " (out)" * (nation in self._went_out)
             for other, nation in zip(self._seats, self._nations, strict=True)
         )
         return f"{nations}.\n{board_text(self._war.view(self._nations[seat]))}"
