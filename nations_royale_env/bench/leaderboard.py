@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 from nations_royale_env.bench.entries import WarId
 from nations_royale_env.bench.fighting import fight_by_view
 from nations_royale_env.bench.summary import Figures, Summary, summarise
+from nations_royale_env.game.tiers import TIERS
 from nations_royale_env.pages.figures import dollars, duration, number, percent
 
 PUBLISHED_PLAYERS = ("reference", "reference_clocked", "sharp", "median", "tourist")
@@ -43,9 +44,9 @@ REPLY_COLUMNS = (
     Column("Aborts", "aborts"),
 )
 COST_COLUMNS = (
-    Column("Tokens in", "input_tokens_per_decision"),
-    Column("Tokens out", "output_tokens_per_decision"),
-    Column("Reasoning tokens", "reasoning_tokens_per_decision"),
+    Column("Input tokens a decision", "input_tokens_per_decision"),
+    Column("Output tokens a decision", "output_tokens_per_decision"),
+    Column("Of which reasoning", "reasoning_tokens_per_decision"),
     Column("Time a decision", "seconds_per_decision", duration),
     Column("Time a war", "seconds_per_war", duration),
     Column("Cost a war", "cost_usd_per_war", dollars),
@@ -63,6 +64,10 @@ def with_published_players(summaries: list[Summary], wars: Iterable[WarId]) -> l
         for name in PUBLISHED_PLAYERS
         if fought and name not in present
     ]
+
+
+def tiers_of(summaries: Iterable[Summary]) -> list[str]:
+    return sorted({tier for summary in summaries for tier in summary.tiers}, key=TIERS.index)
 
 
 def in_rank_order(summaries: Iterable[Summary]) -> list[tuple[int | None, Summary]]:

@@ -69,7 +69,7 @@ class RunProgress:
             self.advance(name)
         if war.replies is not None:  # other players' wars are too quick for a line each
             end = f"{war.outcome}, {war.share:.0%} held" if isinstance(war, Finished) else "aborted"
-            self.say(f"{name} {war.id}: {end}, after {war.replies.requests} requests")
+            self.say(f"{name} {war.id}: {end} (requests answered: {war.replies.requests})")
 
     def say(self, line: str) -> None:
         self._console.print(line, markup=False, highlight=False, emoji=False, soft_wrap=True)

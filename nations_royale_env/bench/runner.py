@@ -90,6 +90,10 @@ class _Run:
 
     def _enter(self, agent: Agent) -> None:
         settings, known = agent.settings(self._plan.options), self.players.get(agent.name)
+        model = self._session.models.get(agent.name)
+        if model and model.gateway:  # whatever answers there must not pass for the vendor's model
+            settings["gateway"] = True
+            self._progress.say(f"{agent.name} is asked at {model.gateway}, not at its vendor")
         if known is None:
             known = self.players[agent.name] = PlayerFolder(self._folder.path, agent.name, settings)
         elif known.has_results:
@@ -97,7 +101,7 @@ class _Run:
             if known.finished and agent.digest not in (None, digest):
                 raise InputError(
                     f"{agent.name} has changed since it fought the wars in {self._folder.path}; "
-                    "use another folder"
+                    "use another folder, or tell evaluate by name= that it is the same player"
                 )
             self._folder.require(agent.name, settings | {"digest": digest})
         self._folder.require(agent.name, settings, replace=True)

@@ -44,6 +44,7 @@ class Model:
     ) -> None:
         self.name = name
         self.answered = 0
+        self.gateway: str | None = getattr(route, "gateway", None)  # a URL in its vendor's place
         self._spec = spec if spec and is_sold(spec) else None
         self._route = route
         self._retries = retries

@@ -61,6 +61,7 @@ def test_the_cost_cap_is_for_the_whole_folder(llm, command, stored):
             assert (ran.code, len(server.requests)) == (1, requests)
             assert "--max-cost" in ran.err
     assert stored("openai:gpt-5.5")["cost_usd"] == pytest.approx(13 * REQUEST_USD)
+    assert stored("openai:gpt-5.5")["settings"]["gateway"]
 
 
 def test_options_are_recorded_and_can_change_only_before_the_first_answer(llm, command, stored):

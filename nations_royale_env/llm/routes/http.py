@@ -42,6 +42,7 @@ class HttpRoute:
         if not self._url:
             raise failures.Rejected(f"{spec} needs --base-url, such as http://127.0.0.1:8000/v1")
         custom = self._url != official
+        self.gateway = self._url if custom and official else None
         self._key_name = SERVER_KEY if custom else f"{spec.route.upper()}_API_KEY"
         self._key = os.environ.get(self._key_name, "").strip()
         if not (self._key or custom):
@@ -95,9 +96,16 @@ class HttpRoute:
         return text.replace(self._key, "[key]") if len(self._key) >= _SHORTEST_SECRET else text
 
     def _failure(self, error: Exception) -> Exception:
-        words = self._without_key(str(getattr(error, "body", None) or error))
+        body = getattr(error, "body", None) or error
+        words = self._without_key(str(body))
+        said = body.get("error", body) if isinstance(body, dict) else None
+        message = (
+            self._without_key(str(said.get("message") or words))
+            if isinstance(said, dict)
+            else words
+        )
         status = getattr(error, "status_code", None)
-        detail = failures.one_line(f"HTTP {status}: {words}" if status else words)
+        detail = failures.one_line(f"HTTP {status}: {message}" if status else message)
         match error:
             case exceptions.ModelQuotaExceededError():
                 return failures.QuotaSpent(f"the quota is spent; add credit or wait ({detail})")
