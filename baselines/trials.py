@@ -33,6 +33,11 @@ from nations_royale_env.records import Array, new_records
 TUNING_SEEDS = 1_000_000
 REPORTING_SEEDS = 2_000_000_000
 
+PUBLISHED_WINS = {  # percent
+    "reference": {"easy": 100, "medium": 85, "hard": 67, "extreme": 18},
+    "median": {"easy": 98, "medium": 58, "hard": 38, "extreme": 20},
+}
+
 
 class Trial(NamedTuple):
     """One number for each war."""
@@ -68,6 +73,14 @@ def trial(
     workers.run(fight)
     workers.close()
     return Trial(*results)
+
+
+def expert_with(numbers: Mapping[str, int]) -> Array:
+    """The expert's `Mind`, with some of its doctrine replaced."""
+    minds = mind_of("expert")
+    for name, number in numbers.items():
+        minds["doctrine"][name] = number
+    return minds
 
 
 @entry_kernel

@@ -86,7 +86,9 @@ def _plan(atlas: Atlas, rules: Rules, board: Board, seat: Seat) -> Order:
         if order.verb != Verb.WAIT:
             return order
     prey = _prey(atlas, rules, board, nation, spared)
-    target = best_target(atlas, board, targets, prey, rules.temper.hunt_troops)
+    target = best_target(
+        atlas, board, targets, prey, rules.temper.hunt_troops, rules.temper.liking_percent
+    )
     if target == NOWHERE:
         return no_order()
     order = _attack(atlas, rules, board, seat, target)

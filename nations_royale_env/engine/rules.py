@@ -32,7 +32,7 @@ class Temper(Record):
     reach: Int32  # borders that an attack draws troops from
     share_percent: Int32
     defend_percent: Int32  # the chance of answering a threat to the capital
-    liking_percent: Int32  # for a player's capital as its prey, against anyone else's
+    liking_percent: Int32  # for a player's land and capital, against anyone else's
     hunt_troops: Int32  # what it will pay to be one border nearer the capital that it hunts
     build_percent: Int32  # the chance that a plan with the gold at hand is a purchase
 

@@ -40,11 +40,17 @@ def cheapest(board: Board, provinces: Provinces) -> int:
 
 
 @kernel
-def best_target(atlas: Atlas, board: Board, targets: Provinces, prey: int, hunt_troops: int) -> int:
-    """The cheapest target, counting `hunt_troops` more for each border between it and `prey`."""
+def best_target(
+    atlas: Atlas, board: Board, targets: Provinces, prey: int, hunt_troops: int, liking_percent: int
+) -> int:
+    """The cheapest target, counting `hunt_troops` more for each border between it and `prey`.
+
+    At a liking of 200%, a player's land seems half as dear as anyone else's.
+    """
     from_prey, best = atlas.distance[prey], UNRANKED
     for target in members(targets):
         price = cost_to_take(board, target) + hunt_troops * wide(from_prey[target])
+        price *= 100 if board.players >> wide(board.owner[target]) & 1 else liking_percent
         best = min(best, ranked(price, target))
     return winner(best)
 

@@ -17,14 +17,14 @@ WAR_SET_FILE = ROSTER_FILE.with_name("war_set_v1.json")
 
 def nations_of(tier: str) -> list[str]:
     """The starts that a tier draws from on the world map."""
-    return list(_read(ROSTER_FILE)[_group_of(tier)])
+    return list(read(ROSTER_FILE)[_group_of(tier)])
 
 
 def set_war(tier: str, number: int) -> Setup:
     """War `number`, from 1 to 60, of set v1."""
     if not is_whole(number) or not 1 <= number <= WARS_PER_TIER:
         raise InputError(f"the set has wars 1 to {WARS_PER_TIER}, not {quoted(number)}")
-    key, nation = _read(WAR_SET_FILE)[_group_of(tier)][number - 1]
+    key, nation = read(WAR_SET_FILE)[_group_of(tier)][number - 1]
     world = load_map("world")
     return Setup(world, tier, key, (world.nation(nation),), int(number))
 
@@ -34,5 +34,5 @@ def _group_of(tier: str) -> str:
 
 
 @functools.cache
-def _read(file: Path) -> dict[str, Any]:
+def read(file: Path) -> dict[str, Any]:
     return json.loads(file.read_bytes())

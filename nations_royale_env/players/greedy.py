@@ -3,11 +3,10 @@
 from nations_royale_env.engine.codes import NOWHERE
 from nations_royale_env.engine.marching import UNLIMITED, group_call, levy, whole_troops
 from nations_royale_env.engine.orders import Order, group_send, no_order
-from nations_royale_env.engine.routes import reached
+from nations_royale_env.engine.routes import neighbours, reached
 from nations_royale_env.engine.sets import load, members, only
 from nations_royale_env.engine.state import Atlas, Board
 from nations_royale_env.engine.tactics import (
-    SHARES,
     UNRANKED,
     front_of,
     nearest,
@@ -19,32 +18,35 @@ from nations_royale_env.engine.tactics import (
 from nations_royale_env.jit import kernel
 
 _MARGIN_PERCENT = 130
-_FORWARD_SHARE_PERCENT = 50
+_SHARE_PERCENT = 50
 _FORWARD_BORDERS = 2
 
 
 @kernel
 def greedy_order(atlas: Atlas, board: Board, nation: int) -> Order:
+    """Attack the cheapest province that its neighbours can take, or else move troops forward."""
     best = UNRANKED
     for target in members(open_targets(board, nation)):
         needed = with_margin(board, target, _MARGIN_PERCENT)
         rank = ranked(needed, target)
-        if rank < best and _from_neighbours(atlas, board, nation, target, 100) >= needed:
+        share = _share(atlas, board, nation, target)
+        call = group_call(atlas, board, nation, target, 1, share, UNLIMITED)
+        if rank < best and levy(atlas, board, call, False).troops >= needed:
             best = rank
-    target = winner(best)
-    if target == NOWHERE:
+    if best == UNRANKED:
         return _move_forward(atlas, board, nation)
-    needed = with_margin(board, target, _MARGIN_PERCENT)
-    for share in SHARES[2:]:
-        if _from_neighbours(atlas, board, nation, target, share) >= needed:
-            break
-    return group_send(target, share, 1)
+    return group_send(winner(best), _share(atlas, board, nation, winner(best)), 1)
 
 
 @kernel
-def _from_neighbours(atlas: Atlas, board: Board, nation: int, target: int, share: int) -> int:
-    call = group_call(atlas, board, nation, target, 1, share, UNLIMITED)
-    return levy(atlas, board, call, False).troops
+def _share(atlas: Atlas, board: Board, nation: int, target: int) -> int:
+    """Half, since more is far stronger than the published reference; but all beside a full capital.
+
+    A capital gives a group only half the share, and on a quarter some nations could never start.
+    """
+    capital = atlas.capital[nation]
+    full = board.owner[capital] == nation and whole_troops(board, capital) >= board.cap[capital]
+    return 100 if full and neighbours(atlas, capital) & only(target) else _SHARE_PERCENT
 
 
 @kernel
@@ -66,4 +68,4 @@ def _move_forward(atlas: Atlas, board: Board, nation: int) -> Order:
     near &= ~load(board.bound[nation])
     if not near:
         return no_order()
-    return group_send(nearest(atlas, source, near), _FORWARD_SHARE_PERCENT, _FORWARD_BORDERS)
+    return group_send(nearest(atlas, source, near), _SHARE_PERCENT, _FORWARD_BORDERS)

@@ -60,7 +60,7 @@ def _send(atlas: Atlas, board: Board, nation: int, mind: Mind) -> Order:
             return order
     if chance(mind.stream, habits.focus_percent):
         prey = ripest_capital(atlas, board, nation, _BORDER_TROOPS, _ESTATE_TROOPS)
-        target = best_target(atlas, board, targets, prey, habits.hunt_troops)
+        target = best_target(atlas, board, targets, prey, habits.hunt_troops, 100)
     else:
         target = pick_province(mind.stream, targets)
     troops = with_margin(board, target, habits.margin_percent)
