@@ -14,21 +14,22 @@ WARS = 30
 
 
 def main(first_seed: int = 1000) -> None:
-    print("tier | persona | pace_seconds | build_percent | builds a minute | score | nearest | s")
-    print("     |         | true, fitted | true, fitted | observed, fitted | observed, fitted")
+    print("Each cell holds the true or observed figure, then the fitted one.")
+    print("| tier | persona | pace_seconds | build_percent | builds a minute | score | nearest |")
+    start = time.process_time()
     for tier in ("easy", "hard"):
         for name in SHIPPED:
             seeds = range(first_seed, first_seed + WARS)
             replays = [nr.play(name, tier, seed=seed).replay for seed in seeds]
-            start = time.process_time()
             fit, true = fit_persona(replays), load_persona(name)
             print(
-                f"{tier} | {name} | {true.pace_seconds}, {fit.persona.pace_seconds}"
+                f"| {tier} | {name} | {true.pace_seconds}, {fit.persona.pace_seconds}"
                 f" | {true.build_percent}, {fit.persona.build_percent}"
                 f" | {fit.observed.builds_per_minute:.2f}, {fit.fitted.builds_per_minute:.2f}"
                 f" | {fit.observed.score:.2f}, {fit.fitted.score:.2f}"
-                f" | {fit.nearest} | {time.process_time() - start:.1f}"
+                f" | {fit.nearest} |"
             )
+    print(f"{time.process_time() - start:.0f} CPU-seconds in all")
 
 
 if __name__ == "__main__":

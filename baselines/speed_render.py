@@ -18,15 +18,14 @@ from nations_royale_env.render.picture import picture
 from nations_royale_env.render.video import write_video
 from nations_royale_env.render.viewer import write_viewer
 
-# Jump to 120 moments far apart, so that every frame repaints all the land.
-_SCRUB = """async () => {
-    const start = performance.now(), scrubber = byId("scrubber");
-    for (let jump = 0; jump < 120; jump++) {
+_JUMPS = 120  # to moments far apart, so that every frame repaints the land
+_SCRUB = """async (jumps) => {
+    const scrubber = byId("scrubber");
+    for (let jump = 0; jump < jumps; jump++) {
         scrubber.value = (jump * 3571) % viewer.end;
         scrubber.dispatchEvent(new Event("input"));
         await new Promise(requestAnimationFrame);
     }
-    return 120000 / (performance.now() - start);
 }"""
 
 
@@ -41,7 +40,7 @@ def full_length_war() -> Replay:
     return next(result for result in results if result.outcome == "timeout").replay
 
 
-def scrubbing_rate(page_file: Path) -> float | None:
+def scrubbing_ms(page_file: Path) -> float | None:
     if not (find_spec("playwright") and (chromium := shutil.which("chromium"))):
         return None
     from playwright.sync_api import sync_playwright
@@ -51,7 +50,16 @@ def scrubbing_rate(page_file: Path) -> float | None:
         page = browser.new_page(viewport={"width": 1440, "height": 860})
         page.goto(page_file.as_uri())
         page.wait_for_function("() => window.viewer")
-        return page.evaluate(_SCRUB)
+        page.evaluate(_SCRUB, _JUMPS)  # meanwhile the browser finishes starting
+        session = browser.new_browser_cdp_session()
+
+        def cpu_seconds() -> float:
+            processes = session.send("SystemInfo.getProcessInfo")["processInfo"]
+            return sum(process["cpuTime"] for process in processes)
+
+        start = cpu_seconds()
+        page.evaluate(_SCRUB, _JUMPS)
+        return 1000 * (cpu_seconds() - start) / _JUMPS
 
 
 def main() -> None:
@@ -71,8 +79,8 @@ def main() -> None:
             path = folder / file
             ms = statistics.median(cpu_ms(partial(write, replay, path)) for _ in range(repeats))
             print(f"{label}: {ms:.0f} ms, {path.stat().st_size / 1000:.0f} KB")
-        if rate := scrubbing_rate(folder / "alone.html"):
-            print(f"scrubbing in headless Chromium: {rate:.0f} frames a second, by the wall clock")
+        if scrub := scrubbing_ms(folder / "alone.html"):
+            print(f"scrubbing, in all the processes of headless Chromium: {scrub:.0f} ms a frame")
 
 
 if __name__ == "__main__":

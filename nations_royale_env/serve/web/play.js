@@ -34,7 +34,7 @@ class Game {
     this.pointer = Object.assign(new Pointer(this.board), {
       grips: (province) => this.owns(province) && !this.mode,
       onTap: (province, event) => this.tap(province, event.button === 2),
-      onDrop: (from, to) => this.give(this.send(to, this.selected.has(from) ? this.selected : [from])),
+      onDrop: (from, to) => this.give(this.dragged(from, to)),
       onHover: () => this.preview(),
     });
     this.receive(opening.frame);
@@ -96,6 +96,9 @@ class Game {
     return { verb: "send", target, share: this.share, ...(sources.length ? { sources } : { within: this.group }) };
   }
 
+  /** Dragging a selected province takes the whole selection along. */
+  dragged(from, to) { return this.send(to, this.selected.has(from) ? this.selected : [from]); }
+
   /** The order that a click on a province gives, if it does more than select. */
   orderAt(province, reinforcing = false) {
     if (this.mode === "aim") return { verb: "rally", province: this.focus, aim: province };
@@ -127,7 +130,7 @@ class Game {
   async preview(afresh = true) {
     const { board, pointer } = this, target = board.hovered, from = pointer.press?.from ?? null;
     const idle = target === null || target === from || this.frame.over || (this.byModelClock && this.running);
-    const order = idle ? null : from === null ? this.orderAt(target) : this.send(target, this.selected.has(from) ? this.selected : [from]);
+    const order = idle ? null : from === null ? this.orderAt(target) : this.dragged(from, target);
     const sources = order?.verb === "rally" ? [order.province] : order?.sources ?? [];
     board.plan = sources.map((source) => [source, target]);
     board.redraw();
