@@ -4,7 +4,6 @@ Run: python baselines/fit_recovery.py [FIRST_SEED]
 """
 
 import sys
-import time
 
 import nations_royale_env as nr
 from nations_royale_env.players.fitting import fit_persona
@@ -16,7 +15,6 @@ WARS = 30
 def main(first_seed: int = 1000) -> None:
     print("Each cell holds the true or observed figure, then the fitted one.")
     print("| tier | persona | pace_seconds | build_percent | builds a minute | score | nearest |")
-    start = time.process_time()
     for tier in ("easy", "hard"):
         for name in SHIPPED:
             seeds = range(first_seed, first_seed + WARS)
@@ -29,7 +27,6 @@ def main(first_seed: int = 1000) -> None:
                 f" | {fit.observed.score:.2f}, {fit.fitted.score:.2f}"
                 f" | {fit.nearest} |"
             )
-    print(f"{time.process_time() - start:.0f} CPU-seconds in all")
 
 
 if __name__ == "__main__":

@@ -19,7 +19,7 @@ from nations_royale_env.game.replay import Replay
 from nations_royale_env.game.setup import KEY_LIMIT, Setup
 from nations_royale_env.players import personas
 from nations_royale_env.players.figures import Figures
-from nations_royale_env.players.observing import moments_in
+from nations_royale_env.players.observing import HUNTS, moments_in
 from nations_royale_env.players.personas import Persona, load_persona
 from nations_royale_env.players.table import Table
 from nations_royale_env.records import Array
@@ -88,15 +88,20 @@ def _count_habits(moments: Array, observed: Figures) -> Persona:
     rallied = left["verb"][left["camp_idle"] > 0] == Verb.RALLY
     habits["rally_percent"] = _percent(rallied, usual.rally_percent)
 
-    sends = left[left["verb"] == Verb.SEND]
+    habits |= _count_sends(left[left["verb"] == Verb.SEND], usual)
+    about = f"Fitted to {observed.wars} wars and {observed.orders} orders."
+    return _changed(usual, about=about, pace_seconds=_pace(observed.seconds_per_order), **habits)
+
+
+def _count_sends(sends: Array, usual: Persona) -> dict[str, Any]:
+    habits: dict[str, Any] = {}
     shares = np.abs(sends["amount"][:, None] - np.array(SHARES)).argmin(axis=1)
     habits["share_weights"] = _weights(np.bincount(shares, minlength=5), usual.share_weights)
     ordinary = sends[(sends["to_rival_capital"] == 0) & (sends["choices"] > 2)]
     if len(ordinary):
-        luck = np.mean(1 / ordinary["choices"])
-        habits["focus_percent"] = round(
-            100 * max(0, ordinary["to_cheapest"].mean() - luck) / (1 - luck)
-        )
+        luck, hits = np.mean(1 / ordinary["choices"]), ordinary["to_best"].mean(axis=0)
+        habits["focus_percent"] = round(100 * max(0, hits.max() - luck) / (1 - luck))
+        habits["hunt_troops"] = HUNTS[hits.argmax()]
     if len(attacks := sends[sends["cost"] > 0]):
         # The margin is the least that it attacks with, give or take a few slips.
         least = np.quantile(attacks["troops"] / attacks["cost"], 0.05)
@@ -108,8 +113,7 @@ def _count_habits(moments: Array, observed: Figures) -> Persona:
         if len(marches):
             farthest = np.quantile(marches["borders"], 0.98)
             habits[name] = next((reach for reach in _REACHES if reach >= farthest), _REACHES[-1])
-    about = f"Fitted to {observed.wars} wars and {observed.orders} orders."
-    return _changed(usual, about=about, pace_seconds=_pace(observed.seconds_per_order), **habits)
+    return habits
 
 
 def _match_rates(persona: Persona, observed: Figures, trial: _Trial) -> Persona:

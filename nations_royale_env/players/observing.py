@@ -11,9 +11,10 @@ from nations_royale_env.engine.sets import count, load, only
 from nations_royale_env.engine.state import Atlas, Board, Seat
 from nations_royale_env.engine.tactics import (
     aim_idle_camp,
+    best_target,
     buy_near_home,
-    cheapest,
     open_targets,
+    ripest_capital,
     save_capital,
     staging_post,
 )
@@ -22,8 +23,10 @@ from nations_royale_env.game.replay import Replay
 from nations_royale_env.game.rows import rows_in
 from nations_royale_env.game.war import War
 from nations_royale_env.jit import entry_kernel, kernel, wide
+from nations_royale_env.players.habits import _BORDER_TROOPS, _ESTATE_TROOPS
 from nations_royale_env.records import Array, Int32, Record, dtype_of
 
+HUNTS = (0, 5, 10, 20, 40, 80)  # the values of `hunt_troops` that targets are compared with
 _BUILDINGS = len(Building)
 
 
@@ -40,7 +43,7 @@ class Moment(Record):
     to_own_capital: Int32
     to_rival_capital: Int32
     choices: Int32  # of bordering provinces to attack
-    to_cheapest: Int32  # of them, or to the own province before it
+    to_best: Annotated[Array, np.int32, len(HUNTS)]  # of them, or to the own province before it
     cost: Int32  # to take the target; 0 for own land
     troops: Int32
     borders: Int32  # from the farthest source
@@ -92,6 +95,8 @@ def _note_target(atlas: Atlas, board: Board, nation: int, target: int, moment: M
     moment.cost = 0 if board.owner[target] == nation else cost_to_take(board, target)
     moment.choices = count(targets)
     if targets:
-        easiest = cheapest(board, targets)
-        before = staging_post(atlas, board, nation, easiest)
-        moment.to_cheapest = (target == easiest) | (target == before)
+        prey = ripest_capital(atlas, board, nation, _BORDER_TROOPS, _ESTATE_TROOPS)
+        for index in range(len(HUNTS)):
+            best = best_target(atlas, board, targets, prey, HUNTS[index], 100)
+            before = staging_post(atlas, board, nation, best)
+            moment.to_best[index] = (target == best) | (target == before)
