@@ -98,9 +98,9 @@ def show_standings(standings: dict[str, Standing]) -> None:
 
 
 def show_estimates(series: Series, judge: str | None) -> None:
-    estimates = estimate_series(series)
+    estimates = list(map(str, estimate_series(series)))
     if judge is not None:
-        estimates.append(estimate_judging(judge, series.matches))
+        estimates.append(f"the judge, at most, {estimate_judging(judge, series.matches)}")
     for estimate in estimates:
         print(estimate)
     print(

@@ -95,6 +95,10 @@ def verify(
     from nations_royale_env.arena.replay import verify_log
 
     logs = [log for path in paths for log in (log_paths(path) or [path])]
+    for folder in filter(Path.is_dir, logs):
+        raise InputError(
+            f"{folder} has no matches/*.jsonl; name a log, or the --out folder of play"
+        )
     failed = 0
     for path in logs:
         try:

@@ -191,3 +191,5 @@ def test_verify_names_an_altered_die_and_checks_the_other_logs(tmp_path):
         arena("verify", path)
     with pytest.raises(InputError, match="1 of 2 logs"):
         arena("verify", tmp_path)
+    with pytest.raises(InputError, match="has no matches"):
+        arena("verify", tmp_path.parent)
