@@ -44,6 +44,7 @@ function drawBoard(host, seats) {
       shape.style.fill = colourOf(owner);
       shape.classList.toggle("marked", marked.includes(place));
       count.textContent = owner in seats && territories.length <= MOST_TO_NUMBER ? troops[place] : "";
+      count.classList.toggle("long", troops[place] >= 100);
       tip.textContent = `${name}: ${holder}, ${troops[place] ?? 0}`;
     });
   };
