@@ -6,6 +6,7 @@ import pytest
 
 from nations_royale_env.cli.main import main
 from tests.llm.fixtures import no_keys_and_short_waits  # noqa: F401
+from tests.render.browsing import browser, page  # noqa: F401
 
 
 class Ran(NamedTuple):

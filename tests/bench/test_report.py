@@ -105,5 +105,6 @@ def test_a_browser_reaches_a_models_words_from_the_report_and_shows_them_as_text
     page.goto((run / "index.html").as_uri())
     assert page.get_by_role("rowheader", name=MARKUP).first.is_visible()
     page.click("a.war[href*=script]")
-    page.get_by_text("[Asked once more]").wait_for(state="attached")
+    page.get_by_text("Reply", exact=True).click()
+    assert MARKUP in page.get_by_text("[Asked once more]").inner_text()
     assert page.locator("img[src=x]").count() == 0

@@ -121,6 +121,7 @@ def _openai(model, reply):
         "id": "chatcmpl-1",
         "object": "chat.completion",
         "created": 1_800_000_000,
+        "provider": "Mock",  # OpenRouter's addition
         "model": model,
         "choices": [{"index": 0, "message": message, "finish_reason": reply.ending}],
     }

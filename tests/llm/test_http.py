@@ -206,11 +206,16 @@ def test_a_url_from_the_environment_gets_no_key_either(monkeypatch):
 def test_the_providers_own_url_gets_its_key(name, monkeypatch):
     route = name.partition(":")[0]
     monkeypatch.setenv(f"{route.upper()}_API_KEY", "planted-secret\n")
-    with MockServer(in_turn(Fault(401))) as server:
+    with MockServer(in_turn("<think>a draft", Fault(401))) as server:
         official = {route: server.root if route == "anthropic" else server.url}
         monkeypatch.setattr("nations_royale_env.llm.routes.http._OFFICIAL_URL", official)
-        with Session([name]) as session, pytest.raises(InputError, match="_API_KEY"):
-            session.models[name].ask("rules", "board")
+        with Session([name], Options(effort="low")) as session:
+            answer = session.models[name].ask("rules", "board")
+            with pytest.raises(InputError, match="_API_KEY"):
+                session.models[name].ask("rules", "board")
+    assert (answer.text, answer.usage.cache_read) == ("<think>a draft", 800)
+    assert answer.cost_usd > 0
+    assert "'low'" in repr(server.requests[0].body)
     assert "planted-secret" in repr(server.requests[0].headers)
 
 
