@@ -12,7 +12,7 @@ from nations_royale_env.players.personas import SHIPPED, load_persona
 WARS = 30
 
 
-def main(first_seed: int = 1000) -> None:
+def main(first_seed: int = 5000) -> None:
     print("Each cell holds the true or observed figure, then the fitted one.")
     print("| tier | persona | pace_seconds | build_percent | builds a minute | score | nearest |")
     for tier in ("easy", "hard"):
