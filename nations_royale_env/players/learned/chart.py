@@ -1,0 +1,136 @@
+"""What the policy notes down about one board, and searches along its borders."""
+
+from typing import Annotated, TypeAlias
+
+import numpy as np
+
+from nations_royale_env.jit import inline_kernel, kernel, wide
+from nations_royale_env.limits import MAX_NEIGHBOURS, MAX_PROVINCES
+from nations_royale_env.records import Array, Int64, Record
+
+FAR = 9  # borders: beyond every search's end
+NEAR_GROUPS = 3  # within 1, 2 and 4 borders
+NEAR_SOURCES = 32  # of which only the nearest are noted
+
+ByProvince: TypeAlias = Annotated[Array, np.int16, MAX_PROVINCES]
+ByFind: TypeAlias = Annotated[Array, np.int16, MAX_PROVINCES + 1]  # the last is scratch
+
+
+class Chart(Record):
+    province_count: Int64
+    home: Int64
+    unaimed_camps: Int64
+    aims_left: Int64  # in this decision
+    builds_left: Int64
+    links: Annotated[Array, np.int16, MAX_PROVINCES, MAX_NEIGHBOURS]  # by land, then by sea
+    land_links: ByProvince
+    all_links: ByProvince
+
+    own: ByProvince
+    anywhere: ByProvince  # all ones
+    troops: ByProvince  # in own garrisons, less what this decision has sent
+    needed: ByProvince  # to take a province, or to keep one's own; less what is on its way
+    delay_troops: Annotated[Array, np.float32, MAX_PROVINCES]  # more, for each border marched
+    place: ByProvince  # its row among the board's inputs, or -1
+    sources: Annotated[Array, np.int16, MAX_PROVINCES, NEAR_SOURCES]  # nearest first
+    group_ends: Annotated[Array, np.int8, MAX_PROVINCES, NEAR_GROUPS]  # in `sources`
+
+    to_front: ByProvince  # borders to the nearest bordering province
+    to_home: ByProvince
+    to_prize: ByProvince  # to the nearest capital of a rival
+    prize: ByProvince
+
+    # A search: what it has found, nearest first.
+    search_number: Int64
+    found_count: Int64
+    seen: Annotated[Array, np.int64, MAX_PROVINCES]
+    found: ByFind
+    distance: ByFind
+    origin: ByFind
+
+
+@kernel
+def read_borders(chart: Chart, neighbours: Array) -> None:
+    """Read an observation's "neighbours"."""
+    count = chart.province_count = len(neighbours)
+    for here in range(count):
+        links = 0
+        for sign in (1, -1):
+            chart.land_links[here] = links
+            for pointer in neighbours[here]:
+                if pointer == 0:
+                    break
+                if pointer * sign > 0:
+                    chart.links[here, links] = pointed_at(abs(pointer), count)
+                    links += 1
+        chart.all_links[here], chart.anywhere[here] = links, 1
+
+
+@inline_kernel
+def pointed_at(pointer: float, count: int) -> int:
+    return int(pointer * count + 0.5) - 1
+
+
+@kernel
+def new_search(chart: Chart) -> None:
+    chart.search_number += 1
+    chart.found_count = 0
+
+
+@kernel
+def start_at(chart: Chart, province: int) -> None:
+    last = chart.found_count
+    chart.found[last], chart.distance[last], chart.origin[last] = province, 0, province
+    chart.seen[province] = chart.search_number
+    chart.found_count += 1
+
+
+@kernel
+def spread(chart: Chart, through: Array, borders: int) -> None:
+    """Go on from the starts. Sea lanes come first, so a start's neighbours all precede the rest."""
+    older, ring, end = 0, 0, chart.found_count
+    count, number = end, chart.search_number
+    for distance in range(1, borders + 1):
+        for index in range(older, end):
+            here, origin = chart.found[index], chart.origin[index]
+            by_land = wide(chart.land_links[here])
+            first, last = (by_land, wide(chart.all_links[here])) if index < ring else (0, by_land)
+            for link in range(first, last):
+                there = chart.links[here, link]
+                chart.found[count], chart.distance[count] = there, distance
+                chart.origin[count] = origin
+                count += (chart.seen[there] != number) * wide(through[there])
+                chart.seen[there] = number
+        older, ring, end = ring, end, count
+        if older == end:
+            break
+    chart.found_count = count
+
+
+@kernel
+def find_sources(chart: Chart, target: int, borders: int) -> int:
+    """Search own land from a target, and return how many of the finds are its neighbours."""
+    new_search(chart)
+    start_at(chart, target)
+    spread(chart, chart.own, borders)
+    neighbours = 0
+    for link in range(chart.all_links[target]):
+        neighbours += chart.own[chart.links[target, link]]
+    return neighbours
+
+
+@inline_kernel
+def given(chart: Chart, source: int, share: int) -> int:
+    """What a source gives to a group."""
+    return wide(chart.troops[source]) * share * (1 if source == chart.home else 2) // 200
+
+
+@kernel
+def near_troops(chart: Chart, target: int, group: int) -> int:
+    """What one of the near groups would send at 100%, beyond the group inside it."""
+    troops = 0
+    first = wide(chart.group_ends[target, group - 1]) if group else 0
+    for index in range(first, chart.group_ends[target, group]):
+        source = chart.sources[target, index]
+        troops += chart.troops[source] >> (source == chart.home)
+    return troops

@@ -1,0 +1,188 @@
+"""From observations to a network's inputs.
+
+Only the provinces where something can happen get a row: the capital, own land near the front,
+bordering land, and rivals' capitals nearby. All boards' rows lie in one array, so a batch costs
+what its wars need, on any map.
+"""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from nations_royale_env.encoding.features import GAME_ROW, NATION_ROW, PROVINCE_ROW, TROOP_SCALE
+from nations_royale_env.jit import entry_kernel, inline_kernel, kernel
+from nations_royale_env.limits import MAX_NEIGHBOURS
+from nations_royale_env.players.learned.chart import (
+    FAR,
+    NEAR_SOURCES,
+    Chart,
+    find_sources,
+    new_search,
+    read_borders,
+    spread,
+    start_at,
+)
+from nations_royale_env.players.learned.features import (
+    BOARD_INPUTS,
+    BOARD_LAYOUT,
+    PROVINCE_INPUTS,
+    PROVINCE_LAYOUT,
+    write_board,
+    write_means,
+    write_province,
+    write_surroundings,
+)
+from nations_royale_env.records import Array, new_records
+
+_FRONT_DEPTH, _PRIZE_BORDERS, _HOME_BORDERS = 2, 4, 6
+_GROWTH_PER_BORDER = 8  # troops, at a "growth" of 1
+
+
+class Inputs(NamedTuple):
+    rows: Any  # (rows, PROVINCE_INPUTS)
+    boards: Any  # (boards, BOARD_INPUTS)
+    starts: Any  # (boards + 1): each board's first row, which is its own capital's
+    provinces: Any  # (rows)
+    links: Any  # the rows that border the first row, then those that border the second...
+    link_starts: Any  # (rows + 1)
+
+
+class Reader:
+    """Reads batches of one size. Its charts are those of the batch that it read last."""
+
+    def __init__(self, boards: int, provinces: int) -> None:
+        self.charts, self._graphs = new_records(Chart, boards), np.empty(0, np.float32)
+        rows = boards * provinces
+        self._room = Inputs(
+            np.zeros((rows, PROVINCE_INPUTS), np.float32),
+            np.zeros((boards, BOARD_INPUTS), np.float32),
+            *(np.zeros(n, np.int32) for n in (boards + 1, rows, rows * MAX_NEIGHBOURS, rows + 1)),
+        )
+
+    def read(self, observation: dict[str, Array], neighbours: Array, masks: Array) -> Inputs:
+        """All have a batch axis; that of `neighbours` may be 1. The next read reuses the arrays."""
+        layouts = {"game": GAME_ROW, "nations": NATION_ROW, "provinces": PROVINCE_ROW}
+        games, nations, lands = (observation[key].view(row)[..., 0] for key, row in layouts.items())
+        rows, boards, starts, provinces, links, link_starts = self._room
+        named = rows.view(PROVINCE_LAYOUT)[:, 0], boards.view(BOARD_LAYOUT)[:, 0]
+        if not np.array_equal(neighbours, self._graphs):
+            self._graphs = neighbours.copy()
+            _read_graphs(self.charts, self._graphs)
+        _read(self.charts, games, nations, lands, masks, *named, *self._room[2:])
+        count = starts[-1]
+        links, link_starts = links[: link_starts[count]], link_starts[: count + 1]
+        return Inputs(rows[:count], boards, starts, provinces[:count], links, link_starts)
+
+
+@entry_kernel
+def _read_graphs(charts: Array, graphs: Array) -> None:
+    for board in range(len(charts)):
+        read_borders(charts[board], graphs[board % len(graphs)])
+
+
+@entry_kernel
+def _read(
+    charts: Array,
+    games: Array,
+    nations: Array,
+    lands: Array,
+    masks: Array,
+    rows: Array,
+    boards: Array,
+    starts: Array,
+    provinces: Array,
+    links: Array,
+    link_starts: Array,
+) -> None:
+    for board in range(len(charts)):
+        chart, land, first = charts[board], lands[board], starts[board]
+        _note_troops(chart, land)
+        _note_distances(chart, land)
+        end = starts[board + 1] = first + _list_provinces(chart, land, provinces[first:])
+        write_board(chart, games[board], nations[board], land, boards[board])
+        write_means(chart, masks[board], provinces[first:end], boards[board])
+        for row in range(first, end):
+            province, count = provinces[row], link_starts[row]
+            _note_sources(chart, province)
+            write_province(chart, nations[board], land, province, rows[row])
+            write_surroundings(chart, land, province, rows[row])
+            for link in range(chart.all_links[province]):
+                place = chart.place[chart.links[province, link]]
+                links[count] = first + place
+                count += place >= 0
+            link_starts[row + 1] = count
+
+
+@inline_kernel
+def _whole(feature: float) -> int:
+    return int(feature * TROOP_SCALE + 0.5)
+
+
+@kernel
+def _note_troops(chart: Chart, land: Array) -> None:
+    chart.unaimed_camps = 0
+    for province in range(len(land)):
+        row = land[province]
+        own, cost = row.own > 0, _whole(row.cost)
+        chart.own[province], chart.troops[province] = own, own * _whole(row.garrison)
+        lacking = _whole(row.hostile_soon + row.hostile_later) + 1 - cost if own else cost
+        chart.needed[province] = lacking - _whole(row.friendly_soon + row.friendly_later)
+        grows = (not own) & (row.garrison < row.cap)
+        defence = 1 + row.fort + row.capital / 4
+        chart.delay_troops[province] = grows * row.growth * _GROWTH_PER_BORDER * defence
+        chart.unaimed_camps += own & (row.camp > 0) & (row.aim == 0)
+        chart.home = province if row.home else chart.home
+        chart.to_front[province] = chart.to_home[province] = chart.to_prize[province] = FAR
+
+
+@kernel
+def _note_distances(chart: Chart, land: Array) -> None:
+    new_search(chart)
+    for province in range(len(land)):
+        if land[province].bordering:
+            start_at(chart, province)
+    _note_spread(chart, chart.to_front, _PRIZE_BORDERS - 1)
+    new_search(chart)
+    start_at(chart, chart.home)
+    _note_spread(chart, chart.to_home, _HOME_BORDERS)
+    new_search(chart)
+    for province in range(len(land)):
+        if land[province].capital * land[province].rival:
+            start_at(chart, province)
+    _note_spread(chart, chart.to_prize, _PRIZE_BORDERS)
+    for index in range(chart.found_count):
+        chart.prize[chart.found[index]] = chart.origin[index]
+
+
+@kernel
+def _note_spread(chart: Chart, distances: Array, borders: int) -> None:
+    spread(chart, chart.anywhere, borders)
+    for index in range(chart.found_count):
+        distances[chart.found[index]] = chart.distance[index]
+
+
+@kernel
+def _list_provinces(chart: Chart, land: Array, provinces: Array) -> int:
+    provinces[0], count = chart.home, 1
+    for province in range(len(land)):
+        row, depth = land[province], chart.to_front[province]
+        near = depth <= (_FRONT_DEPTH if row.own else 0)
+        listed = (near | (row.capital > 0) & (depth < FAR)) & (province != chart.home)
+        chart.place[province] = count if listed else -1
+        if listed:
+            provinces[count] = province
+            count += 1
+    chart.place[chart.home] = 0
+    return count
+
+
+@kernel
+def _note_sources(chart: Chart, target: int) -> None:
+    is_target = chart.to_front[target] == 0 or target == chart.home
+    neighbours = find_sources(chart, target, 4 if is_target else 2)
+    count, within_two = min(chart.found_count - 1, NEAR_SOURCES), 0
+    for index in range(count):
+        chart.sources[target, index] = chart.found[index + 1]
+        within_two += chart.distance[index + 1] <= 2
+    ends = chart.group_ends[target]
+    ends[0], ends[1], ends[2] = neighbours, within_two, count
