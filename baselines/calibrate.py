@@ -28,6 +28,7 @@ KNOBS = {
     "growth_percent": (5, 30, MAX_GROWTH_PERCENT),
     "grace_ticks": (120, 20, 3000),
     "liking_percent": (10, 30, 400),
+    "plan_ticks": (12, 40, 120),
     "focus_percent": (15, 30, 100),
 }
 LOWER_TIERS = [
@@ -38,7 +39,7 @@ LOWER_TIERS = [
     ("hard", "growth_percent"),
     ("hard", "grace_ticks"),
 ]
-EXTREME = [("extreme", "growth_percent"), ("extreme", "grace_ticks"), ("extreme", "liking_percent")]
+EXTREME = [("extreme", "growth_percent"), ("extreme", "plan_ticks")]
 Numbers = dict[str, dict[str, int]]  # by tier, and "median"
 
 
@@ -76,7 +77,9 @@ def fit(numbers: Numbers, knobs: list[tuple[str, str]]) -> Numbers:
     best = least_squares(
         misses, start, slopes(misses, steps, highs), (lows, highs), x_scale=steps, max_nfev=6
     )
-    print(dict(zip(knobs, best.x.round().tolist(), strict=True)), best.fun[: 2 * len(tiers)].round(1))
+    print(
+        dict(zip(knobs, best.x.round().tolist(), strict=True)), best.fun[: 2 * len(tiers)].round(1)
+    )
     return turned(best.x)
 
 

@@ -24,7 +24,9 @@ FIRST_KEY = {"popular": 1, "hardest": 101}
 def main() -> None:
     seeds = range(TUNING_SEEDS, TUNING_SEEDS + WARS_PER_START)
     difficulty = {
-        nation: round(100 - 100 * trial("reference", "hard", seeds, nations=[nation]).score.mean(), 1)
+        nation: round(
+            100 - 100 * trial("reference", "hard", seeds, nations=[nation]).score.mean(), 1
+        )
         for nation in load_map("world").nations
     }
     ranking = sorted(difficulty, key=difficulty.__getitem__, reverse=True)

@@ -3,7 +3,7 @@
     pip install cma
     python baselines/tune_expert.py --generations 60
 
-Each generation fights fresh tuning seeds on the three hardest tiers, the same for all candidates.
+Each generation fights fresh tuning seeds on three tiers, the same for all candidates.
 """
 
 import argparse
@@ -16,7 +16,7 @@ from trials import TUNING_SEEDS, expert_with, trial
 from nations_royale_env.files import write_whole
 from nations_royale_env.players.expert.doctrine import DOCTRINE_FILE
 
-WARS = {"hard": 40, "extreme": 120, "brutal": 120}
+WARS = {"easy": 16, "extreme": 84, "brutal": 120}
 SECOND_PRICE = 1 / 4000  # a quicker win is a little better, which also smooths the search
 # A margin is searched by how far it is over 100%; everything else by its logarithm.
 FLOORS = {"margin_percent": 99, "capital_margin_percent": 99}
@@ -38,7 +38,9 @@ def main() -> None:
     def loss(point: np.ndarray, first_seed: int) -> float:
         mind, worth = expert_with(doctrine(point)), []
         for tier, count in WARS.items():
-            wars = trial(mind, tier, range(first_seed, first_seed + count), threads=arguments.threads)
+            wars = trial(
+                mind, tier, range(first_seed, first_seed + count), threads=arguments.threads
+            )
             worth.extend(wars.score - wars.won * wars.seconds * SECOND_PRICE)
         return -float(np.mean(worth))
 

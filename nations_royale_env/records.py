@@ -7,6 +7,7 @@ class Purse(Record):
 purses = new_records(Purse, 4)  # kernels are handed the array and take purses[i]
 """
 
+import functools
 from typing import Annotated, Any, TypeAlias, get_type_hints
 
 import numpy as np
@@ -30,7 +31,8 @@ class Record:
     """
 
 
-def dtype_of(record: type[Record]) -> np.dtype[Any]:
+@functools.cache
+def dtype_of(record: type) -> np.dtype[Any]:
     fields = []
     for name, hint in get_type_hints(record, include_extras=True).items():
         element, *shape = getattr(hint, "__metadata__", (hint,))
@@ -49,7 +51,7 @@ def dtype_of(record: type[Record]) -> np.dtype[Any]:
     return np.dtype((np.record, np.dtype(layout, align=True)))  # type: ignore[call-overload]
 
 
-def new_records(record: type[Record], count: int) -> Array:
+def new_records(record: type, count: int) -> Array:
     """Make `count` zeroed records that start on a cache line."""
     dtype = dtype_of(record)
     memory = np.zeros(count * dtype.itemsize + CACHE_LINE, np.uint8)
@@ -61,5 +63,5 @@ def bytes_of(records: Array) -> Array:
     return np.frombuffer(records, np.uint8)
 
 
-def offset_of(record: type[Record], field: str) -> int:
+def offset_of(record: type, field: str) -> int:
     return dtype_of(record).fields[field][1]  # type: ignore[index]

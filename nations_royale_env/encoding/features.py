@@ -22,7 +22,7 @@ class GameRow(Record):
     sealing: Float32  # 0, or the part of the 15 s that is still to hold
     rival_sealing: Float32
     falling: Float32  # 0, or the part of the 15 s that is left to retake the capital
-    commanders_growth: Float32  # the tier's, against the limit of 150%
+    commanders_growth: Float32  # the tier's, against the limit of 200%
 
 
 class NationRow(Record):
@@ -46,7 +46,7 @@ class ProvinceRow(Record):
     garrison: Float32
     cost: Float32  # to take it
     cap: Float32
-    growth: Float32  # troops a second, over 4
+    growth: Float32  # troops a second, over 5
     extent: Float32  # its size, over 3
     bordering: Float32  # not own, but open to attack
     capital: Float32  # of a nation still in the war

@@ -30,7 +30,7 @@ from nations_royale_env.engine.state import Atlas, Board, Seat
 from nations_royale_env.jit import inline_kernel, kernel, wide
 from nations_royale_env.records import Array
 
-_FASTEST_GROWTH = 4 * TROOP
+_FASTEST_GROWTH = 5 * TROOP
 
 
 @kernel

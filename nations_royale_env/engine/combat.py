@@ -1,6 +1,7 @@
 """Columns land: they reinforce, take a province or wear it down."""
 
 from nations_royale_env.engine.codes import NEUTRAL, Happening
+from nations_royale_env.engine.economy import raze_forts
 from nations_royale_env.engine.marching import cost_to_take, put_on_wheel, retire, whole_troops
 from nations_royale_env.engine.news import report
 from nations_royale_env.engine.rules import TROOP, Rules
@@ -35,6 +36,7 @@ def _land(war: WarState, atlas: Atlas, rules: Rules, nation: int, target: int, t
     if defender == nation:
         board.garrison[target] += troops * TROOP
     elif _fight(board, nation, target, troops):
+        raze_forts(board, target)
         change_hands(atlas, rules, board, target, nation)
         if board.province_count[defender] == 0 and defender != NEUTRAL:
             put_out(war, atlas, defender, nation)
@@ -46,6 +48,7 @@ def _fight(board: Board, nation: int, target: int, troops: int) -> bool:
     garrison, defence = wide(board.garrison[target]), wide(board.defence_percent[target])
     taken = troops >= cost_to_take(board, target)
     happening = Happening.CAPTURED if taken else Happening.REPELLED
+    board.attackers[board.owner[target]] |= 1 << nation  # it may have come in since the column left
     event = report(board, happening, nation, board.owner[target], target)
     event.troops, event.garrison_before = troops, whole_troops(board, target)
     if taken:

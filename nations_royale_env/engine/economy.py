@@ -60,6 +60,15 @@ def has_post(board: Board, province: int) -> bool:
 
 
 @kernel
+def raze_forts(board: Board, province: int) -> None:
+    """Forts fall with a stormed province. If they stood, they would only hinder retaking it."""
+    board.levels[province, FORT] = 0
+    others = board.levels[province, BARRACKS] + board.levels[province, TOWN]
+    if others == 0 and not has_post(board, province):
+        store(board.developed, load(board.developed) & ~only(province))
+
+
+@kernel
 def check_build(rules: Rules, board: Board, seat: Seat, province: int, building: int) -> Refusal:
     if board.owner[province] != seat.nation:
         return Refusal.NOT_YOURS

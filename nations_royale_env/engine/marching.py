@@ -82,18 +82,18 @@ def cost_to_take(board: Board, province: int) -> int:
 
 @kernel
 def has_room(board: Board) -> bool:
-    return (board.free_column != NO_COLUMN) | (board.last_used_column < COLUMN_SLOTS - 1)
+    return board.column_count < COLUMN_SLOTS - 1
 
 
 @kernel
-def march(atlas: Atlas, board: Board, call: Call) -> bool:
-    """Send whoever answers the call as one column, and say if any did. Check `has_room` first."""
+def march(atlas: Atlas, board: Board, call: Call, recruits: int) -> bool:
+    """If any answer the call, send them and `recruits` as one column. Check `has_room` first."""
     raised = levy(atlas, board, call, True)
     if raised.troops == 0:
         return False
     slot = _claim_slot(board)
     column = board.columns[slot]
-    column.troops, column.nation = raised.troops, call.nation
+    column.troops, column.nation = raised.troops + recruits, call.nation
     column.origin, column.target = raised.origin, call.target
     column.left_tick = board.tick
     column.lands_tick = board.tick + raised.distance * BORDER_TICKS
@@ -107,6 +107,7 @@ def march(atlas: Atlas, board: Board, call: Call) -> bool:
 
 @kernel
 def _claim_slot(board: Board) -> int:
+    board.column_count += 1
     slot = wide(board.free_column)
     if slot == NO_COLUMN:
         board.last_used_column += 1
@@ -148,6 +149,7 @@ def retire(board: Board, slot: int) -> None:
     column.troops = 0
     column.next_on_wheel = board.free_column
     board.free_column = slot
+    board.column_count -= 1
     if troops_bound(board, column.target, 1 << wide(column.nation)) == 0:
         bound = board.bound[column.nation]
         store(bound, load(bound) & ~only(column.target))

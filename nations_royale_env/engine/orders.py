@@ -95,4 +95,4 @@ def _send(atlas: Atlas, board: Board, nation: int, order: Order) -> Refusal:
         call = group_call(atlas, board, nation, target, order.within, share, UNLIMITED)
     if not has_room(board):
         return Refusal.TOO_MANY_COLUMNS
-    return Refusal.NONE if march(atlas, board, call) else Refusal.TOO_FEW_TROOPS
+    return Refusal.NONE if march(atlas, board, call, 0) else Refusal.TOO_FEW_TROOPS

@@ -7,14 +7,13 @@ from nations_royale_env.engine.marching import (
     Call,
     cost_to_take,
     group_call,
-    has_room,
     levy,
     march,
 )
 from nations_royale_env.engine.routes import reached
-from nations_royale_env.engine.rules import CAMP_TICKS, MUSTER_TICKS, Rules
+from nations_royale_env.engine.rules import CAMP_TICKS, MUSTER_TICKS, TROOP, Rules
 from nations_royale_env.engine.sets import Provinces, load, members, only, store
-from nations_royale_env.engine.state import Atlas, Board, WarState
+from nations_royale_env.engine.state import POSTS_COLUMN_LIMIT, Atlas, Board, WarState
 from nations_royale_env.jit import kernel, wide
 
 
@@ -47,9 +46,11 @@ def run_posts(war: WarState, atlas: Atlas, rules: Rules) -> None:
     for place in range(war.secrets.player_count):
         nation = war.secrets.seating[place]
         for post in members(load(board.aimed) & load(board.held[nation])):
-            if camps_act and board.levels[post, CAMP] and has_room(board):
+            if board.column_count >= POSTS_COLUMN_LIMIT:
+                return
+            if camps_act and board.levels[post, CAMP]:
                 _strike(atlas, rules, board, nation, post)
-            if musters_act and board.levels[post, MUSTER] and has_room(board):
+            if musters_act and board.levels[post, MUSTER]:
                 _muster(atlas, rules, board, nation, post)
 
 
@@ -75,12 +76,13 @@ def _strike(atlas: Atlas, rules: Rules, board: Board, nation: int, camp: int) ->
         atlas, board, nation, target, rules.camp_reach, rules.camp_share_percent, most
     )
     if levy(atlas, board, call, False).troops >= cost:
-        march(atlas, board, call)
+        march(atlas, board, call, rules.camp_recruits)
 
 
 @kernel
 def _muster(atlas: Atlas, rules: Rules, board: Board, nation: int, muster: int) -> None:
     aim, land = wide(board.aim[muster]), load(board.held[nation])
+    board.garrison[muster] += rules.muster_recruits * TROOP
     near = reached(atlas, muster, land, land, rules.muster_reach)
     reserve = wide(rules.muster_reserve_percent)
-    march(atlas, board, Call(nation, aim, near, ALL, 100, NOWHERE, reserve, UNLIMITED))
+    march(atlas, board, Call(nation, aim, near, ALL, 100, NOWHERE, reserve, UNLIMITED), 0)

@@ -19,7 +19,7 @@ MUSTER_TICKS = 5 * SECOND
 
 TROOP = 1000  # garrisons grow in thousandths; columns and players count whole troops
 # 512 provinces with every barracks, growing this fast for a whole war, stay within an int32.
-MAX_GROWTH_PERCENT = 150
+MAX_GROWTH_PERCENT = 200
 MAX_PLAN_TICKS = 200  # the slowest commander takes a quarter longer, and must fit the wheel
 
 
@@ -61,6 +61,8 @@ class Rules(Record):
     camp_share_percent: Int32
     camp_reach: Int32
     camp_most_percent: Int32  # of the cost to take
+    camp_recruits: Int32  # troops who join each column that it sends
+    muster_recruits: Int32  # troops who join its garrison each time that it acts
     muster_reach: Int32
     muster_reserve_percent: Int32  # of a garrison's cap
 

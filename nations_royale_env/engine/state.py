@@ -12,6 +12,7 @@ from nations_royale_env.rng import Stream
 
 OWNERS = MAX_NATIONS + 1  # the nations, then NEUTRAL
 COLUMN_SLOTS = 1024
+POSTS_COLUMN_LIMIT = 640  # posts wait past this, so that they can never crowd out orders
 NO_COLUMN = 0  # slot 0 is never used, so that a wiped record has empty lists
 MAX_EVENTS = 512
 WHEEL_TICKS = 256
@@ -91,6 +92,7 @@ class Board(Record):
     seal_tick: Int32
     over: Int32
     event_count: Int32  # may exceed MAX_EVENTS: those that do not fit are still counted
+    column_count: Int32  # slots in use
     free_column: Int32
     last_used_column: Int32
 

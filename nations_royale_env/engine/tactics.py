@@ -158,14 +158,21 @@ def idle_camps(atlas: Atlas, board: Board, nation: int) -> Provinces:
 
 
 @kernel
+def aims_of(board: Board, nation: int) -> Provinces:
+    aims = nothing()
+    for post in members(load(board.aimed) & load(board.held[nation])):
+        aims |= only(board.aim[post])
+    return aims
+
+
+@kernel
 def aim_idle_camp(atlas: Atlas, board: Board, nation: int) -> Order:
     """Aim an idle camp at the nearest capital, if possible one that no other camp is aimed at."""
     camp = lowest(idle_camps(atlas, board, nation))
-    capitals = unclaimed = load(board.capitals) & ~load(board.held[nation])
+    capitals = load(board.capitals) & ~load(board.held[nation])
     if camp == NOWHERE or not capitals:
         return no_order()
-    for post in members(load(board.aimed) & load(board.held[nation])):
-        unclaimed &= ~only(board.aim[post])
+    unclaimed = capitals & ~aims_of(board, nation)
     return rally_order(camp, nearest(atlas, camp, unclaimed if unclaimed else capitals))
 
 

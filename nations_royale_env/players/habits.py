@@ -1,7 +1,8 @@
 """The one algorithm behind every persona: an order at a time, chosen by habit."""
 
-from nations_royale_env.engine.codes import Verb
+from nations_royale_env.engine.codes import NEUTRAL, NOWHERE, Verb
 from nations_royale_env.engine.orders import Order, group_send, no_order
+from nations_royale_env.engine.routes import neighbours
 from nations_royale_env.engine.rules import Rules
 from nations_royale_env.engine.sets import load
 from nations_royale_env.engine.state import Atlas, Board, Seat
@@ -20,7 +21,7 @@ from nations_royale_env.engine.tactics import (
 )
 from nations_royale_env.jit import kernel, wide
 from nations_royale_env.players.chance import pick_province, pick_weighted
-from nations_royale_env.players.mind import Mind
+from nations_royale_env.players.mind import Habits, Mind
 from nations_royale_env.rng import chance
 
 # In picking a capital to hunt: what a border to it adds, and a province of its nation takes off.
@@ -33,7 +34,7 @@ def persona_order(atlas: Atlas, rules: Rules, board: Board, seat: Seat, mind: Mi
     habits, stream, nation = mind.habits, mind.stream, wide(seat.nation)
     order = no_order()
     if chance(stream, habits.guard_percent):
-        order = save_capital(atlas, board, nation, habits.capital_reach)
+        order = _guard(atlas, board, nation, habits)
     if order.verb == Verb.WAIT and chance(stream, habits.build_percent):
         building = pick_weighted(stream, habits.building_weights)
         order = buy_near_home(atlas, rules, board, seat, building)
@@ -42,6 +43,18 @@ def persona_order(atlas: Atlas, rules: Rules, board: Board, seat: Seat, mind: Mi
     if order.verb == Verb.WAIT:
         order = _send(atlas, board, nation, mind)
     return order
+
+
+@kernel
+def _guard(atlas: Atlas, board: Board, nation: int, habits: Habits) -> Order:
+    """Save the capital if it is in danger, or else push back a rival that has come next to it."""
+    order = save_capital(atlas, board, nation, habits.capital_reach)
+    near = neighbours(atlas, atlas.capital[nation]) & open_targets(board, nation)
+    target = cheapest(board, near & ~load(board.held[NEUTRAL]))
+    if order.verb != Verb.WAIT or target == NOWHERE:
+        return order
+    troops = with_margin(board, target, habits.margin_percent)
+    return gather(atlas, board, nation, target, troops, 100, habits.reach)
 
 
 @kernel

@@ -74,6 +74,7 @@ class Table(War):
                 self._ask_policies() | given, span, max(max_orders, MAX_ORDERS), fresh_news
             )
             given, self._asked_tick = {}, tick
+            fresh_news = fresh_news and not orders  # a caller with a seat must see its own news
             if self.over or self.tick >= until:
                 return rows_in(b"".join(self.log[first:]))
 

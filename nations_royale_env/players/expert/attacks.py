@@ -11,11 +11,11 @@ from nations_royale_env.engine.marching import (
     whole_troops,
 )
 from nations_royale_env.engine.orders import Order, group_send, no_order, order_of
-from nations_royale_env.engine.routes import neighbours, reached
+from nations_royale_env.engine.routes import neighbours
 from nations_royale_env.engine.rules import BORDER_TICKS, SECOND, TROOP
 from nations_royale_env.engine.sets import count, load, members, only
 from nations_royale_env.engine.state import Atlas, Board
-from nations_royale_env.engine.tactics import GROUPS, SHARES
+from nations_royale_env.engine.tactics import GROUPS, SHARES, aims_of, open_targets
 from nations_royale_env.jit import kernel, wide
 from nations_royale_env.players.expert.doctrine import Doctrine
 
@@ -24,14 +24,15 @@ from nations_royale_env.players.expert.doctrine import Doctrine
 def best_attack(atlas: Atlas, board: Board, nation: int, doctrine: Doctrine, prey: int) -> Order:
     """The attack that it can afford with the most value for the troops and the time."""
     best, best_worth = no_order(), wide(doctrine.least_worth)
-    guard = home_guard(atlas, board, nation, doctrine)
     targets = load(board.frontier[nation])
+    if board.province_count[nation] >= doctrine.patient_provinces:
+        targets &= ~(aims_of(board, nation) & load(board.held[NEUTRAL]))
     # A column bound for a capital may no longer be enough; elsewhere, one is all that it sends.
     for target in members(targets & (~load(board.bound[nation]) | load(board.capitals))):
         value = 100 * _value(atlas, board, nation, doctrine, target, prey)
         price = _needed(board, nation, target, 1) + doctrine.order_troops
         if value > best_worth * price > best_worth * doctrine.order_troops:
-            order, distance = _raise(atlas, board, nation, doctrine, target, guard)
+            order, distance = _raise(atlas, board, nation, doctrine, target)
             worth = value // (price + doctrine.march_troops * (distance - 1))
             if order.verb != Verb.WAIT and worth > best_worth:
                 best, best_worth = order, worth
@@ -39,17 +40,20 @@ def best_attack(atlas: Atlas, board: Board, nation: int, doctrine: Doctrine, pre
 
 
 @kernel
-def home_guard(atlas: Atlas, board: Board, nation: int, doctrine: Doctrine) -> int:
-    """The troops that it keeps in its capital, by the rival garrisons nearby."""
-    capital = atlas.capital[nation]
-    if board.tick < doctrine.guard_ticks:
-        return 0
-    rivals = load(atlas.everywhere) & ~load(board.held[nation]) & ~load(board.held[NEUTRAL])
-    danger = 0
-    for province in members(reached(atlas, capital, rivals, rivals, 2)):
-        danger += whole_troops(board, province)
-    guard = danger * doctrine.guard_percent // wide(board.defence_percent[capital])
-    return guard + doctrine.guard_troops if danger else 0
+def next_prize(atlas: Atlas, board: Board, nation: int, doctrine: Doctrine, prey: int) -> int:
+    """The best target that no column and no camp has yet, for a camp to take once it can."""
+    targets = open_targets(board, nation) & ~aims_of(board, nation)
+    if board.province_count[nation] < doctrine.first_siege_provinces:
+        targets &= load(
+            board.held[NEUTRAL]
+        )  # a camp strikes with no margin for a garrison's growth
+    best, best_worth = NOWHERE, wide(doctrine.least_camp_worth)
+    for target in members(targets):
+        value = 100 * _value(atlas, board, nation, doctrine, target, prey)
+        worth = value // (cost_to_take(board, target) + doctrine.order_troops)
+        if worth > best_worth:
+            best, best_worth = target, worth
+    return best
 
 
 @kernel
@@ -69,7 +73,8 @@ def _value(
         estate = board.province_count[atlas.capital_of[target]]
         return value + doctrine.capital_value + doctrine.estate_value * estate
     fought = (board.attackers[owner] >> nation | board.attackers[nation] >> owner) & 1
-    at_peace = owner != NEUTRAL and not fought and board.tick < doctrine.peace_ticks
+    small = board.province_count[nation] < doctrine.peace_provinces
+    at_peace = owner != NEUTRAL and not fought and small and board.tick < doctrine.peace_ticks
     return value * doctrine.peace_percent // 100 if at_peace else value
 
 
@@ -86,18 +91,16 @@ def _needed(board: Board, nation: int, target: int, distance: int) -> int:
 
 @kernel
 def _raise(
-    atlas: Atlas, board: Board, nation: int, doctrine: Doctrine, target: int, guard: int
+    atlas: Atlas, board: Board, nation: int, doctrine: Doctrine, target: int
 ) -> tuple[Order, int]:
     """Find the troops in one neighbour if it can, else in the smallest group. Give the distance."""
     is_capital = bool(load(board.capitals) & only(target))
     margin = doctrine.capital_margin_percent if is_capital else doctrine.margin_percent
-    source, share = _lone_source(atlas, board, nation, target, margin, guard)
+    source, share = _lone_source(atlas, board, nation, target, margin)
     if source != NOWHERE:
         order = order_of(Verb.SEND, target, share, NAMED, only(source))
         return order, wide(atlas.distance[target, source])
     for within in GROUPS:
-        if within > doctrine.reach and not is_capital:
-            break
         call = group_call(atlas, board, nation, target, within, 100, UNLIMITED)
         raised = levy(atlas, board, call, False)
         needed = _needed(board, nation, target, raised.distance) * margin // 100
@@ -108,7 +111,7 @@ def _raise(
 
 @kernel
 def _lone_source(
-    atlas: Atlas, board: Board, nation: int, target: int, margin: int, guard: int
+    atlas: Atlas, board: Board, nation: int, target: int, margin: int
 ) -> tuple[int, int]:
     """The neighbour and share that are enough with the least to spare."""
     source, share, least = NOWHERE, 0, UNLIMITED
@@ -116,10 +119,9 @@ def _lone_source(
         distance = wide(atlas.distance[target, province])
         needed = _needed(board, nation, target, distance) * margin // 100
         troops = whole_troops(board, province)
-        spare = troops - guard * (province == atlas.capital[nation])
         for percent in SHARES:
             sent = troops * percent // 100
-            if needed <= sent <= spare and sent * distance < least:
+            if needed <= sent and sent * distance < least:
                 source, share, least = province, percent, sent * distance
     return source, share
 

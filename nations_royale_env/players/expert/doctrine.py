@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+from nations_royale_env.jit import kernel
 from nations_royale_env.records import Int32, Record
 
 DOCTRINE_FILE = Path(__file__).parent.parent / "data" / "expert_doctrine.json"
@@ -23,6 +24,7 @@ class Doctrine(Record):
     exposed_value: Int32  # less, for each rival's neighbour
     peace_percent: Int32  # of the value, early on, if the owner and it have not yet fought
     peace_ticks: Int32
+    peace_provinces: Int32
 
     # What a target costs.
     order_troops: Int32  # the price of an order, in troops
@@ -30,23 +32,32 @@ class Doctrine(Record):
     margin_percent: Int32
     capital_margin_percent: Int32
     least_worth: Int32  # value for 100 troops, below which it keeps them
-    reach: Int32
     prey_troops: Int32  # in choosing a capital to hunt, the price of each border to it
     prey_estate_troops: Int32  # and what each province of its nation takes off that
 
-    # Its own capital.
-    guard_ticks: Int32  # from when it keeps troops there
-    guard_percent: Int32  # of the rival garrisons within two borders
-    guard_troops: Int32
-    fort_ticks: Int32
-    second_fort_ticks: Int32
+    # Defence.
+    rescue_troops: Int32  # the most that it sends to save a plain province, for each border of time
+    fort_borders: Int32  # how near a rival comes before it fortifies its capital
+    fort_troops: Int32  # the smallest attack that is worth a fort
+    fort_estate_provinces: Int32  # that a captured capital must bring, for each fort built there
 
     # Buildings and posts.
     town_ticks: Int32  # until when it builds towns
     town_income: Int32  # and up to what income
-    first_rally_provinces: Int32
+    first_rally_provinces: Int32  # from when its camps march on capitals
+    first_queue_provinces: Int32  # from when, before that, they wait to take the next target
+    first_siege_provinces: Int32  # from when that may be a rival's
+    patient_provinces: Int32  # from when it leaves a camp's neutral target to the camp
+    least_camp_worth: Int32
+    first_camp_provinces: Int32
     provinces_per_camp: Int32
     provinces_per_muster: Int32
-    muster_troops: Int32  # idle troops that make a muster worth having
-    forward_troops: Int32  # and that make a march to the front worth an order
-    forward_borders: Int32
+    most_musters: Int32
+    homeward_provinces: Int32  # until when its musters feed its capital
+    first_muster_provinces: Int32
+    forward_troops: Int32  # idle troops that make a march to the front worth an order
+
+
+@kernel
+def may(doctrine: Doctrine, bit: int) -> bool:
+    return not doctrine.barred >> bit & 1
