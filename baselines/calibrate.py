@@ -29,7 +29,7 @@ KNOBS = {
     "grace_ticks": (120, 20, 3000),
     "liking_percent": (10, 30, 400),
     "plan_ticks": (12, 40, 120),
-    "focus_percent": (15, 30, 100),
+    "focus_percent": (15, 0, 100),
 }
 LOWER_TIERS = [
     ("median", "focus_percent"),

@@ -204,6 +204,11 @@ class View:
         """How many more events there were than the list has room for."""
         return max(0, int(self._board["event_count"]) - MAX_EVENTS)
 
+    def distances(self, province: Province) -> Array:
+        """Borders from a province to each other by the shortest way, whoever holds it; up to 255."""
+        row = atlas_of(self.map)[0]["distance"][self.map.province(province)]
+        return _frozen(row[: len(self.map.names)])
+
     def group_troops(self, target: Province, within: int | Literal["all"], share: int = 100) -> int:
         """How many troops `Send(within=, target=, share=)` would march now."""
         row = row_of(Send(None, target, share, within), self.nation, self.map)
