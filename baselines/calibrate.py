@@ -21,14 +21,13 @@ from nations_royale_env.game import war_set
 from nations_royale_env.game.balance import TEMPERS_FILE, tempers
 from nations_royale_env.players import personas
 
-SEEDS = range(TUNING_SEEDS, TUNING_SEEDS + 1500)
+SEEDS = range(TUNING_SEEDS, TUNING_SEEDS + 1200)
 BRUTAL_WINS = 8  # percent, for the expert
 # Each number that is fitted: the step that its slope is measured over, and its bounds.
 KNOBS = {
-    "growth_percent": (5, 30, MAX_GROWTH_PERCENT),
+    "growth_percent": (6, 30, MAX_GROWTH_PERCENT),
     "grace_ticks": (120, 20, 3000),
     "liking_percent": (10, 30, 400),
-    "plan_ticks": (12, 40, 120),
     "focus_percent": (15, 0, 100),
 }
 LOWER_TIERS = [
@@ -39,7 +38,7 @@ LOWER_TIERS = [
     ("hard", "growth_percent"),
     ("hard", "grace_ticks"),
 ]
-EXTREME = [("extreme", "growth_percent"), ("extreme", "plan_ticks")]
+EXTREME = [("extreme", "growth_percent"), ("extreme", "grace_ticks")]
 Numbers = dict[str, dict[str, int]]  # by tier, and "median"
 
 

@@ -13,7 +13,7 @@ from nations_royale_env.files import write_whole
 from nations_royale_env.game.war_set import ROSTER_FILE, WAR_SET_FILE, WARS_PER_TIER
 from nations_royale_env.maps import load_map
 
-WARS_PER_START = 500
+WARS_PER_START = 300
 POPULAR = [
     "United States", "China", "Russia", "India", "Brazil", "France",
     "Germany", "United Kingdom", "Japan", "Canada", "Australia", "Mexico",

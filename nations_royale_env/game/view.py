@@ -205,7 +205,7 @@ class View:
         return max(0, int(self._board["event_count"]) - MAX_EVENTS)
 
     def distances(self, province: Province) -> Array:
-        """Borders from a province to each other by the shortest way, whoever holds it; up to 255."""
+        """Borders from a province to each other, whoever holds the way; at most 255."""
         row = atlas_of(self.map)[0]["distance"][self.map.province(province)]
         return _frozen(row[: len(self.map.names)])
 

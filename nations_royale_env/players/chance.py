@@ -5,7 +5,7 @@ from nations_royale_env.engine.orders import Order, build_order, group_send, ral
 from nations_royale_env.engine.posts import in_reach
 from nations_royale_env.engine.sets import Provinces, count, load, members
 from nations_royale_env.engine.state import Atlas, Board
-from nations_royale_env.engine.tactics import GROUPS, SHARES
+from nations_royale_env.engine.tactics import GROUPS, SHARES, idle_camps, nearest
 from nations_royale_env.jit import kernel
 from nations_royale_env.records import Array
 from nations_royale_env.rng import Stream, draw
@@ -38,13 +38,18 @@ def pick_weighted(stream: Stream, weights: Array) -> int:
 
 @kernel
 def random_order(atlas: Atlas, board: Board, nation: int, stream: Stream) -> Order:
-    """Draw a verb, then its parts. The order may be illegal: the caller draws again."""
-    verb = draw(stream, 3)
-    if verb == 0:
-        target = pick_province(stream, in_reach(board, nation))
+    """Draw evenly from the "moves": group sends, buildings, and aims for the nearest idle camp.
+
+    The order may still be illegal, and then the caller draws again.
+    """
+    targets, land = in_reach(board, nation), load(board.held[nation])
+    camps = idle_camps(atlas, board, nation)
+    sends, builds = count(targets) * len(SHARES) * len(GROUPS), count(land) * _BUILDINGS
+    move = draw(stream, sends + builds + (atlas.province_count if camps else 0))
+    if move < sends:
         share, within = SHARES[draw(stream, len(SHARES))], GROUPS[draw(stream, len(GROUPS))]
-        return group_send(target, share, within)
-    province = pick_province(stream, load(board.held[nation]))
-    if verb == 1:
-        return build_order(province, draw(stream, _BUILDINGS))
-    return rally_order(province, draw(stream, atlas.province_count))
+        return group_send(pick_province(stream, targets), share, within)
+    if move < sends + builds:
+        return build_order(pick_province(stream, land), draw(stream, _BUILDINGS))
+    aim = move - sends - builds
+    return rally_order(nearest(atlas, aim, camps), aim)

@@ -1,9 +1,15 @@
 """The reference player: it takes the cheapest land in sight, and never builds or guards."""
 
 from nations_royale_env.engine.codes import NOWHERE
-from nations_royale_env.engine.marching import UNLIMITED, group_call, levy, whole_troops
+from nations_royale_env.engine.marching import (
+    UNLIMITED,
+    cost_to_take,
+    group_call,
+    levy,
+    whole_troops,
+)
 from nations_royale_env.engine.orders import Order, group_send, no_order
-from nations_royale_env.engine.routes import neighbours, reached
+from nations_royale_env.engine.routes import reached
 from nations_royale_env.engine.sets import load, members, only
 from nations_royale_env.engine.state import Atlas, Board
 from nations_royale_env.engine.tactics import (
@@ -18,7 +24,7 @@ from nations_royale_env.engine.tactics import (
 from nations_royale_env.jit import kernel
 
 _MARGIN_PERCENT = 130
-_SHARE_PERCENT = 50
+_FORWARD_SHARE_PERCENT = 50
 _FORWARD_BORDERS = 2
 
 
@@ -27,26 +33,21 @@ def greedy_order(atlas: Atlas, board: Board, nation: int) -> Order:
     """Attack the cheapest province that its neighbours can take, or else move troops forward."""
     best = UNRANKED
     for target in members(open_targets(board, nation)):
-        needed = with_margin(board, target, _MARGIN_PERCENT)
-        rank = ranked(needed, target)
-        share = _share(atlas, board, nation, target)
-        call = group_call(atlas, board, nation, target, 1, share, UNLIMITED)
-        if rank < best and levy(atlas, board, call, False).troops >= needed:
+        rank = ranked(cost_to_take(board, target), target)
+        if rank < best and _suffices(atlas, board, nation, target, 100):
             best = rank
     if best == UNRANKED:
         return _move_forward(atlas, board, nation)
-    return group_send(winner(best), _share(atlas, board, nation, winner(best)), 1)
+    for share in (50, 75):
+        if _suffices(atlas, board, nation, winner(best), share):
+            return group_send(winner(best), share, 1)
+    return group_send(winner(best), 100, 1)
 
 
 @kernel
-def _share(atlas: Atlas, board: Board, nation: int, target: int) -> int:
-    """Half, since more is far stronger than the published reference; but all beside a full capital.
-
-    A capital gives a group only half the share, and on a quarter some nations could never start.
-    """
-    capital = atlas.capital[nation]
-    full = board.owner[capital] == nation and whole_troops(board, capital) >= board.cap[capital]
-    return 100 if full and neighbours(atlas, capital) & only(target) else _SHARE_PERCENT
+def _suffices(atlas: Atlas, board: Board, nation: int, target: int, share: int) -> bool:
+    call = group_call(atlas, board, nation, target, 1, share, UNLIMITED)
+    return levy(atlas, board, call, False).troops >= with_margin(board, target, _MARGIN_PERCENT)
 
 
 @kernel
@@ -68,4 +69,4 @@ def _move_forward(atlas: Atlas, board: Board, nation: int) -> Order:
     near &= ~load(board.bound[nation])
     if not near:
         return no_order()
-    return group_send(nearest(atlas, source, near), _SHARE_PERCENT, _FORWARD_BORDERS)
+    return group_send(nearest(atlas, source, near), _FORWARD_SHARE_PERCENT, _FORWARD_BORDERS)
