@@ -2,6 +2,7 @@
 
 import secrets
 from collections.abc import Mapping, Sequence
+from itertools import repeat
 from typing import Any
 
 import gymnasium
@@ -61,7 +62,7 @@ class NationsRoyaleParallelEnv(ParallelEnv):  # type: ignore[misc]
         self._overseer = Overseer(settings)
         self.state_space = self._overseer.space
         self._codecs = {n: settings.codec(n) for n in range(1, len(self.possible_agents) + 1)}
-        self._rows = np.zeros(MAX_NATIONS * MAX_ORDERS, ROW)
+        self._rows, self._paid = np.zeros(MAX_NATIONS * MAX_ORDERS, ROW), np.zeros(MAX_NATIONS)
         self._war: War | None = None
         self._seed, self._episode = secrets.randbelow(SEED_LIMIT), 0
         self._samples = 0
@@ -86,7 +87,7 @@ class NationsRoyaleParallelEnv(ParallelEnv):  # type: ignore[misc]
             setup = self.settings.setup(self._seed, self._episode, self._seats)
             self._episode += 1
         self._adopt(War(setup))
-        observations, *_, infos = self._report(np.zeros(len(self.agents)), self._rows[:0])
+        observations, *_, infos = self._report(self._rows[:0])
         return observations, infos
 
     def step(self, actions: Mapping[str, Any]) -> tuple[ByAgent, ...]:
@@ -94,9 +95,7 @@ class NationsRoyaleParallelEnv(ParallelEnv):  # type: ignore[misc]
         war = self.war
         if not self.agents:
             raise war_is_over()
-        orders, paid = self._orders_in(actions), np.empty(len(self.agents))
-        seats.note_paid(war.state, war.atlas, self._seated, paid)
-        return self._report(paid, war.step(orders, max_orders=self.settings.max_orders))
+        return self._report(war.step(self._orders_in(actions), max_orders=self.settings.max_orders))
 
     def state(self) -> Array:
         """For a central critic. It holds secrets, so no policy should be given it."""
@@ -170,6 +169,7 @@ class NationsRoyaleParallelEnv(ParallelEnv):  # type: ignore[misc]
         self._war, self._graph = war, self._interpreter.codec.graph_of(war.setup.map)
         self.nations = dict(zip(self.possible_agents, war.setup.players, strict=True))
         self._seat_agents()
+        self._measure(self._rows[:0])
 
     def _seat_agents(self) -> None:
         outcomes = self.war.state[0].board.outcome.tolist()
@@ -216,20 +216,21 @@ class NationsRoyaleParallelEnv(ParallelEnv):  # type: ignore[misc]
         records = war.state, war.atlas, war.rules, codec.forms
         seats.observe_all(*records, self._graph, self._seated, buffer)
         batch = codec.layout.observation_in(buffer)
-        if isinstance(batch, dict):
-            return (
-                dict(zip(batch, parts, strict=False))
-                for parts in zip(*batch.values(), strict=False)
-            )
-        return batch
+        if not isinstance(batch, dict):
+            return batch
+        return map(dict, map(zip, repeat(tuple(batch)), zip(*batch.values(), strict=True)))
 
-    def _report(self, paid: Array, rows: Array) -> tuple[ByAgent, ...]:
-        war, agents, seated = self.war, self.agents, self._seated
-        measures, counts = np.empty((3, MAX_NATIONS)), np.empty((3, MAX_NATIONS), np.int64)
-        dense = self.settings.reward_mode == "dense"
-        seats.measure_all(war.state, war.atlas, seated, dense, paid, rows, measures, counts)
-        rewards, scores, shares = measures[:, seated].tolist()
-        codes, orders, refused = counts[:, seated].tolist()
+    def _measure(self, rows: Array) -> list[list[Any]]:
+        war, shape, dense = self.war, (3, len(self.agents)), self.settings.reward_mode == "dense"
+        measures, counts = np.empty(shape), np.empty(shape, np.int64)
+        seats.measure_all(
+            war.state, war.atlas, self._seated, dense, self._paid, rows, measures, counts
+        )
+        return measures.tolist() + counts.tolist()
+
+    def _report(self, rows: Array) -> tuple[ByAgent, ...]:
+        agents = self.agents
+        rewards, scores, shares, codes, orders, refused = self._measure(rows)
         outcomes = map(OUTCOMES.__getitem__, codes)
         infos = dict(
             zip(agents, map(info_of, outcomes, scores, shares, orders, refused), strict=True)

@@ -41,13 +41,6 @@ def observe_all(
 
 
 @entry_kernel
-def note_paid(wars: Array, atlases: Array, nations: Array, paid: Array) -> None:
-    board = wars[0].board
-    for index in range(len(nations)):
-        paid[index] = score_paid(board.tick, score_of(atlases[0], board, nations[index]))
-
-
-@entry_kernel
 def measure_all(
     wars: Array,
     atlases: Array,
@@ -58,14 +51,18 @@ def measure_all(
     measures: Array,
     counts: Array,
 ) -> None:
-    """Write rows of reward, score and share, and of outcome, orders and refused, by nation."""
+    """Write each seat's reward, score and share, and its outcome, orders and refusals.
+
+    `paid` holds, by nation, what dense rewards have paid so far, and is brought up to date.
+    """
     atlas, board = atlases[0], wars[0].board
     for index in range(len(nations)):
-        nation = nations[index]
+        nation, orders, refused = nations[index], 0, 0
         outcome, score = board.outcome[nation], score_of(atlas, board, nation)
-        measures[0, nation] = reward_for(dense, paid[index], score, outcome)
-        measures[1, nation], measures[2, nation] = score, share_of(atlas, board, nation)
-        counts[0, nation], counts[1, nation], counts[2, nation] = outcome, 0, 0
-    for index in range(len(rows)):
-        counts[1, rows[index].nation] += 1
-        counts[2, rows[index].nation] += rows[index].refusal != 0
+        measures[0, index] = reward_for(dense, paid[nation], score, outcome)
+        measures[1, index], measures[2, index] = score, share_of(atlas, board, nation)
+        paid[nation] = score_paid(board.tick, score)
+        for row in range(len(rows)):
+            own = rows[row].nation == nation
+            orders, refused = orders + own, refused + (own & (rows[row].refusal != 0))
+        counts[0, index], counts[1, index], counts[2, index] = outcome, orders, refused
