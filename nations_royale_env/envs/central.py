@@ -19,7 +19,9 @@ class Overseer:
     def __init__(self, settings: Settings) -> None:
         flat = settings.model_copy(update={"observation_mode": "flat"})
         self._codec, seen = flat.codec(), observation_space_of(flat)
-        ceilings = np.tile(np.array([1, CEILING, 1, 1], np.float32), len(settings.first_map.nations))
+        ceilings = np.tile(
+            np.array([1, CEILING, 1, 1], np.float32), len(settings.first_map.nations)
+        )
         hidden = spaces.Box(0, ceilings, dtype=np.float32)
         self.space = spaces.flatten_space(spaces.Tuple([seen, hidden]))
 
