@@ -153,7 +153,7 @@ class Journal:
         for number, line in enumerate(self._lines(), start=1):
             if (entry := _entry_in(line)) is not None:
                 yield entry
-            elif line.endswith(b"\n") and line.strip():
+            elif line.strip() and not _is_torn(line):
                 raise InputError(f"{self.path} is damaged at line {number}")
 
     def append(self, *entries: Mapping[str, Any]) -> None:
@@ -191,8 +191,15 @@ class Journal:
         with self.path.open("ab") as file:
             if _entry_in(tail) is not None:
                 file.write(b"\n")
-            elif tail:
+            elif _is_torn(tail):
                 file.truncate(file.tell() - len(tail))
+            else:
+                raise InputError(f"{self.path} is damaged at its end")
+
+
+def _is_torn(line: bytes) -> bool:
+    """A file whose lines end in CR alone reads as one long line, which must not be dropped."""
+    return not line.endswith(b"\n") and b"\r" not in line.rstrip()
 
 
 def _entry_in(line: bytes) -> dict[str, Any] | None:

@@ -73,6 +73,13 @@ def test_damage_before_the_end_is_named(tmp_path, line):
         list(Journal(tmp_path / "log.jsonl"))
 
 
+def test_lines_that_end_in_cr_alone_are_not_taken_for_a_torn_line(tmp_path):
+    (tmp_path / "log.jsonl").write_bytes(b"{}\r{}\r")
+    for use in (list, lambda journal: journal.append({})):
+        with pytest.raises(InputError, match="damaged"):
+            use(Journal(tmp_path / "log.jsonl"))
+
+
 @given(st.text(), st.text())
 def test_file_names_are_safe_and_distinct(one, other):
     assert file_name(one).replace("-", "").replace("_", "").isalnum()

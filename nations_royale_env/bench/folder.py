@@ -21,6 +21,7 @@ from nations_royale_env.files import PathLike
 from nations_royale_env.game.tiers import TIERS
 from nations_royale_env.game.war_set import WARS_PER_TIER
 from nations_royale_env.llm.answers import Answer
+from nations_royale_env.llm.failures import one_line
 from nations_royale_env.llm.transcript import read_exchanges
 from nations_royale_env.runs import Journal, Manifest, RunFolder, Settings, file_name
 from nations_royale_env.versions import STAMP
@@ -52,7 +53,9 @@ class PlayerFolder:
             try:
                 self._take(_entries.validate_python(line))
             except ValidationError as error:
-                raise InputError(f"{self._results.path} is damaged: {explain(error)}") from None
+                raise InputError(
+                    f"{self._results.path} is damaged: {one_line(explain(error))}"
+                ) from None
         if settings.get("kind") in READERS:
             self._find_killed_wars()
 

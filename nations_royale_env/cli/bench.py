@@ -16,7 +16,7 @@ def bench(
         typer.Argument(
             help="Shipped players, persona files, module:callable, or models: anthropic:ID, "
             "openai:ID, openrouter:ID, claude-code:ID, codex:ID, local:ID.",
-            metavar="PLAYER...",
+            metavar="PLAYER",
         ),
     ],
     out: Annotated[Path | None, typer.Option(help="The run folder.", metavar="DIR")] = None,

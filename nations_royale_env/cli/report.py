@@ -15,7 +15,7 @@ class Form(StrEnum):
 
 
 def report(
-    folders: Annotated[list[Path], typer.Argument(help="Run folders of bench.", metavar="DIR...")],
+    folders: Annotated[list[Path], typer.Argument(help="Run folders of bench.", metavar="DIR")],
     out: Annotated[
         Path | None,
         typer.Option(
