@@ -15,17 +15,22 @@ from nations_royale_env.versions import PACKAGE_VERSION as __version__
 
 _NAMES_BY_MODULE = {
     "bench.evaluation": ("evaluate",),
+    "bench.protocol": ("EvaluationWrapper", "text_env"),
     "bench.scoring": ("score",),
     "encoding.features": ("FEATURES",),
     "encoding.graph": ("border_graph",),
     "engine.codes": ("NEUTRAL", "OUTCOMES"),
     "envs.parallel": ("aec_env", "parallel_env"),
+    "envs.frozen": ("FrozenPolicy",),
+    "envs.sb3": ("SB3VecEnv",),
     "fight": ("play",),
+    "game.imagining": ("imagine",),
     "game.orders": ("Build", "Rally", "Send"),
     "game.replay": ("Replay", "Result", "load_replay"),
     "game.tiers": ("TIERS",),
     "game.view": ("View",),
     "maps": ("Map", "load_map"),
+    "players.learned.policy": ("LearnedPolicy",),
     "players.policies": ("make_policy",),
     "text.reply": ("parse_reply",),
 }
@@ -44,7 +49,7 @@ def __getattr__(name: str) -> Any:
 
 
 def __dir__() -> list[str]:
-    return [*__all__, *_HOME_OF]
+    return [*__all__, *(name for name in _HOME_OF if name != "SB3VecEnv")]  # that needs an extra
 
 
 gymnasium.register(

@@ -64,9 +64,9 @@ class Codec:
         _observe(*self._records(view), self.graph_of(view.map), buffer)
         return self.layout.observation_in(buffer)
 
-    def mask(self, view: View) -> Array:
+    def mask(self, view: View, repeat: bool = True) -> Array:
         """The mask of one order, repeated for each order of an action."""
-        masks = np.empty((self.max_orders, self.order_mask_length), np.bool_)
+        masks = np.empty((self.max_orders if repeat else 1, self.order_mask_length), np.bool_)
         _mask(*self._records(view), masks[0])
         masks[1:] = masks[0]
         return masks.reshape(-1)

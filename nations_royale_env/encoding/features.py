@@ -4,6 +4,8 @@ A feature is from 0 to 1, or to `CEILING` if it counts troops or gold. One that 
 province or a nation's row holds (index + 1) / count, and 0 for none.
 """
 
+from typing import Any
+
 import numpy as np
 
 from nations_royale_env.records import Array, Float32, Record, dtype_of
@@ -38,15 +40,23 @@ class NationRow(Record):
     attacked_by_me: Float32
 
 
-class ProvinceRow(Record):
+class Allegiance(Record):
     own: Float32
     rival: Float32  # land that is neither is neutral
     owner: Float32  # points to the nation's row
     owner_share: Float32
+
+
+class Strength(Record):
     garrison: Float32
     cost: Float32  # to take it
     cap: Float32
     growth: Float32  # troops a second, over 5
+
+
+class ProvinceRow(Record):
+    allegiance: Allegiance  # four features each, which the kernel moves as one
+    strength: Strength
     extent: Float32  # its size, over 3
     bordering: Float32  # not own, but open to attack
     capital: Float32  # of a nation still in the war
@@ -66,10 +76,16 @@ class ProvinceRow(Record):
 
 
 GAME_ROW, NATION_ROW, PROVINCE_ROW = dtype_of(GameRow), dtype_of(NationRow), dtype_of(ProvinceRow)
-FEATURES: dict[str, tuple[str, ...]] = {
-    "game": GAME_ROW.names or (),
-    "nations": NATION_ROW.names or (),
-    "provinces": PROVINCE_ROW.names or (),
+
+
+def _names_in(dtype: np.dtype[Any]) -> tuple[str, ...]:
+    return tuple(name for field in dtype.names or () for name in _names_in(dtype[field]) or [field])
+
+
+FEATURES = {
+    "game": _names_in(GAME_ROW),
+    "nations": _names_in(NATION_ROW),
+    "provinces": _names_in(PROVINCE_ROW),
 }
 _COUNTS = ("gold", "income", "garrison", "cost", "cap", "friendly", "hostile")
 

@@ -1,5 +1,7 @@
 """Write what one seat may know as numbers. `features.py` says what each one means."""
 
+from typing import Annotated
+
 import numpy as np
 
 from nations_royale_env.encoding.features import (
@@ -10,12 +12,15 @@ from nations_royale_env.encoding.features import (
     NATION_ROW,
     PROVINCE_ROW,
     TROOP_SCALE,
+    Allegiance,
     GameRow,
+    Strength,
 )
 from nations_royale_env.encoding.layout import Span, Spans
 from nations_royale_env.engine.codes import NEUTRAL
 from nations_royale_env.engine.economy import BARRACKS, CAMP, FORT, MUSTER, TOWN
-from nations_royale_env.engine.marching import cost_to_take, whole_troops
+from nations_royale_env.engine.marching import cost_against
+from nations_royale_env.engine.memory import local, overwrite, wipe
 from nations_royale_env.engine.rules import (
     BORDER_TICKS,
     MAX_GROWTH_PERCENT,
@@ -26,11 +31,22 @@ from nations_royale_env.engine.rules import (
     Rules,
 )
 from nations_royale_env.engine.sets import load, members
-from nations_royale_env.engine.state import Atlas, Board, Seat
+from nations_royale_env.engine.state import OWNERS, Atlas, Board, Seat
 from nations_royale_env.jit import inline_kernel, kernel, wide
-from nations_royale_env.records import Array
+from nations_royale_env.limits import MAX_PROVINCES
+from nations_royale_env.records import Array, Record
 
 _FASTEST_GROWTH = 5 * TROOP
+_MOST_SHOWN = int(CEILING) * TROOP_SCALE
+_EXTENTS = np.arange(4, dtype=np.float32) / 3
+
+
+class _Tables(Record):
+    by_owner: Annotated[Array, Allegiance, OWNERS]
+    by_province: Annotated[Array, Strength, MAX_PROVINCES]
+
+
+_new_tables = local(_Tables)
 
 
 @kernel
@@ -51,10 +67,7 @@ def observe(
     neighbours = buffer[_part(spans.neighbours, index)]
     for place in range(len(neighbours)):
         neighbours[place] = graph[place]
-    numbers = buffer[_part(spans.provinces, index)]
-    for place in range(len(numbers)):
-        numbers[place] = 0  # most features are, so only the rest is written below
-    rows = numbers.view(PROVINCE_ROW)
+    rows = buffer[_part(spans.provinces, index)].view(PROVINCE_ROW)
     _write_land(atlas, board, nation, rows)
     _mark_places(atlas, board, nation, rows)
     _mark_buildings(atlas, rules, board, nation, rows)
@@ -120,19 +133,46 @@ def _write_nations(atlas: Atlas, board: Board, own: int, rows: Array) -> None:
 
 @kernel
 def _write_land(atlas: Atlas, board: Board, nation: int, rows: Array) -> None:
+    tables = _new_tables()
+    _tabulate_allegiances(atlas, board, nation, tables)
+    _tabulate_strengths(atlas, board, tables)
+    for province in range(atlas.province_count):
+        row = rows[province]
+        wipe(row)  # most features are 0, and only the rest are written
+        overwrite(row.allegiance, tables.by_owner[board.owner[province]])
+        overwrite(row.strength, tables.by_province[province])
+        row.extent = _EXTENTS[atlas.sizes[province] & 3]
+
+
+@kernel
+def _tabulate_allegiances(atlas: Atlas, board: Board, nation: int, tables: _Tables) -> None:
     provinces, nations = wide(atlas.province_count), wide(atlas.nation_count)
-    for province in range(provinces):
-        row, owner = rows[province], wide(board.owner[province])
-        held = owner != NEUTRAL
-        row.own = owner == nation
-        row.rival = held & (owner != nation)
-        row.owner = _part_of(held * (_row_of(owner, nation, nations) + 1), nations)
-        row.owner_share = _part_of(held * board.province_count[owner], provinces)
-        row.garrison = _counted(whole_troops(board, province), TROOP_SCALE)
-        row.cost = _counted(cost_to_take(board, province), TROOP_SCALE)
-        row.cap = _part_of(board.cap[province], TROOP_SCALE)
-        row.growth = _part_of(board.growth[province], _FASTEST_GROWTH)
-        row.extent = _part_of(atlas.sizes[province], 3)
+    wipe(tables.by_owner[NEUTRAL])
+    for owner in range(nations):
+        entry = tables.by_owner[owner]
+        entry.own, entry.rival = owner == nation, owner != nation
+        entry.owner = _part_of(_row_of(owner, nation, nations) + 1, nations)
+        entry.owner_share = _part_of(board.province_count[owner], provinces)
+
+
+@kernel
+def _tabulate_strengths(atlas: Atlas, board: Board, tables: _Tables) -> None:
+    """One vectorised pass. Cutting numbers to the ceiling first lets it divide in 32 bits."""
+    for province in range(atlas.province_count):
+        entry = tables.by_province[province]
+        garrison = min(max(0, wide(board.garrison[province])), _MOST_SHOWN * TROOP)
+        strength = min(
+            garrison * wide(board.defence_percent[province]), _MOST_SHOWN * TROOP * 100 - 1
+        )
+        entry.garrison = _scaled(garrison // TROOP, TROOP_SCALE)
+        entry.cost = _scaled(cost_against(strength), TROOP_SCALE)
+        entry.cap = _scaled(board.cap[province], TROOP_SCALE)
+        entry.growth = _scaled(board.growth[province], _FASTEST_GROWTH)
+
+
+@inline_kernel
+def _scaled(count: int, scale: int) -> np.float32:
+    return np.float32(np.int32(count)) / np.float32(scale)
 
 
 @kernel

@@ -76,7 +76,12 @@ def whole_troops(board: Board, province: int) -> int:
 @kernel
 def cost_to_take(board: Board, province: int) -> int:
     """The smallest column that would take the province now."""
-    strength = wide(board.garrison[province]) * wide(board.defence_percent[province])
+    return cost_against(wide(board.garrison[province]) * wide(board.defence_percent[province]))
+
+
+@kernel
+def cost_against(strength: int) -> int:
+    """The smallest column that beats a garrison times its defence percent."""
     return max(0, strength) // (100 * TROOP) + 1
 
 

@@ -1,13 +1,16 @@
 """Whole-record operations that Numba lacks, each with the Python that it stands for."""
 
-from typing import Any
+from collections.abc import Callable
+from typing import Any, TypeVar
 
 from llvmlite import ir
+from numba import from_dtype
 from numba.core import cgutils, types
 
 from nations_royale_env.jit import compiles
-from nations_royale_env.records import CACHE_LINE
+from nations_royale_env.records import CACHE_LINE, Record, dtype_of, new_records
 
+Kind = TypeVar("Kind", bound=Record)
 _BYTES = ir.IntType(8).as_pointer()
 _INT32 = ir.IntType(32)
 _INT64 = ir.IntType(64)
@@ -25,6 +28,23 @@ def overwrite(record: Any, source: Any) -> None:
 
 def prefetch(record: Any, byte_count: int) -> None:
     """Start fetching the first bytes of a record into the cache. It changes nothing."""
+
+
+def local(record: type[Kind]) -> Callable[[], Kind]:
+    """Make a function that gives a kernel a scratch record on its stack, with nothing in it yet."""
+
+    def new() -> Kind:
+        return new_records(record, 1)[0]
+
+    kind = from_dtype(dtype_of(record))
+
+    @compiles(new, kind)
+    def _new(context: Any, builder: Any) -> Any:
+        memory = cgutils.alloca_once(builder, context.get_data_type(kind))
+        memory.align = CACHE_LINE
+        return memory
+
+    return new
 
 
 def _size(context: Any, record: Any) -> Any:

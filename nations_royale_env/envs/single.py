@@ -104,9 +104,12 @@ class NationsRoyaleEnv(gymnasium.Env[Any, Any]):
     def view(self) -> View:
         return self.war.view()
 
-    def action_masks(self) -> Array:
-        """One flat boolean array: exact for "moves", and for each number by itself for "orders"."""
-        return self._codec.mask(self.view())
+    def action_masks(self, repeat: bool = True) -> Array:
+        """One flat boolean array: exact for "moves", and for each number by itself for "orders".
+
+        It is one order's mask, repeated for each order of an action unless `repeat` is false.
+        """
+        return self._codec.mask(self.view(), repeat)
 
     def sample_action(self) -> Any:
         """Draw a legal action, far more quickly than the action space can under a mask."""
@@ -142,7 +145,9 @@ class NationsRoyaleEnv(gymnasium.Env[Any, Any]):
             raise InputError("that state is of a war on another map")
         if len(state.setup.players) != 1 + len(self._rivals):
             raise InputError("that state is of a war with another number of players")
-        self._adopt((Table if self._rivals else War).restored(state))
+        war = self._new_war(state.setup)
+        war.restore(state)
+        self._adopt(war)
 
     def _new_war(self, setup: Setup) -> War:
         if self._rivals:

@@ -138,11 +138,12 @@ class NationsRoyaleVectorEnv(VectorEnv[Any, Any, Any]):
         info = _marked(output.info(), np.ones(self.num_envs, np.bool_)) | endings
         return observation, rewards, terminated, np.zeros(self.num_envs, np.bool_), info
 
-    def action_masks(self) -> Array:
+    def action_masks(self, repeat: bool = True) -> Array:
         """A row for each env, as the single env's."""
         self._check_started()
         codec = self._codec
-        masks = np.empty((self.num_envs, codec.max_orders, codec.order_mask_length), np.bool_)
+        orders = codec.max_orders if repeat else 1
+        masks = np.empty((self.num_envs, orders, codec.order_mask_length), np.bool_)
         records = self._wars, self._slots, self._atlases, self._rules, codec.forms
         self._workers.run(batch.mask_range, *records, masks)
         return masks.reshape(self.num_envs, -1)

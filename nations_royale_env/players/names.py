@@ -19,7 +19,7 @@ Policy: TypeAlias = Callable[["View"], Iterable[Order] | None]
 Player: TypeAlias = str | os.PathLike[str] | Persona | Policy
 
 SCRIPTS = ("reference", "reference_clocked", "expert", "random", "idle")
-SHIPPED = (*SCRIPTS[:2], *personas.SHIPPED, *SCRIPTS[2:])
+SHIPPED = (*SCRIPTS[:2], *personas.SHIPPED, *SCRIPTS[2:], "learned")
 
 
 def find_player(player: Player) -> str | Persona | Policy:
@@ -31,6 +31,10 @@ def find_player(player: Player) -> str | Persona | Policy:
         return player
     if not isinstance(player, str | os.PathLike):
         raise InputError(f"a player is a name, a persona file or a callable, not {quoted(player)}")
+    if player == "learned":
+        from nations_royale_env.players.learned.policy import LearnedPolicy
+
+        return LearnedPolicy()
     if player in personas.SHIPPED or Path(player).suffix.lower() == ".json":
         return load_persona(player)
     if isinstance(player, str) and ":" in player:

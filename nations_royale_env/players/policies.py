@@ -2,6 +2,7 @@
 
 import functools
 import json
+from zlib import crc32
 
 import numpy as np
 
@@ -71,6 +72,9 @@ class ScriptedPolicy:
     """One pass of a scripted player for the board as it stands, of 8 orders at most."""
 
     def __init__(self, player: str | Persona, seed: int) -> None:
+        # Run folders tell policies apart by name.
+        label = player if isinstance(player, str) else f"persona {crc32(repr(player).encode()):08x}"
+        self.__name__ = f"make_policy({label}, seed={seed})"
         self._minds = mind_of(player)
         self._minds[0].stream.counter = derive(check_seed(seed), 0)
         self._sketch = new_records(Outlook, 1)

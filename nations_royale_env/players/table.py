@@ -88,10 +88,13 @@ class Table(War):
 
     def restore(self, snapshot: Snapshot) -> None:
         super().restore(snapshot)
-        self._minds, self._policies = new_records(Mind, MAX_NATIONS), {}
         if isinstance(snapshot, TableSnapshot):
+            self._minds = new_records(Mind, MAX_NATIONS)
             bytes_of(self._minds).data[:] = snapshot.minds
             self._asked_tick, self._policies = snapshot.asked_tick, snapshot.policies
+        else:  # a plain war's: the same players sit down at it
+            self._asked_tick = -1
+            _wake(self.state, self._minds)
 
     def _ask_policies(self) -> dict[int, list[Order]]:
         if self.tick % DECISION_TICKS or self.tick == self._asked_tick:
