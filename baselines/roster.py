@@ -16,7 +16,7 @@ from nations_royale_env.maps import load_map
 WARS_PER_START = 300
 POPULAR = [
     "United States", "China", "Russia", "India", "Brazil", "France",
-    "Germany", "United Kingdom", "Japan", "Canada", "Australia", "Mexico",
+    "Germany", "United Kingdom", "Japan", "Italy", "Egypt", "Pakistan",
 ]  # fmt: skip
 FIRST_KEY = {"popular": 1, "hardest": 101}
 
