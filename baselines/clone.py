@@ -5,17 +5,24 @@ again with the same --out, it resumes. Go on with ppo.py --start OUT/policy.npz.
 """
 
 import argparse
+from bisect import bisect_left
 
 import numpy as np
 from network import Wars, tensors
 from training_run import Run, add_run_options
 
 import nations_royale_env as nr
-from nations_royale_env.encoding.actions import AIM_MOVE, AMOUNTS, FIRST_BUILD_MOVE, MOVES
+from nations_royale_env.encoding.actions import AMOUNTS
 from nations_royale_env.engine.tactics import GROUPS, SHARES
 from nations_royale_env.game.orders import BUILDINGS
 from nations_royale_env.limits import MAX_ORDERS
-from nations_royale_env.players.learned.moves import UNUSED, follow_moves
+from nations_royale_env.players.learned.drawing import STOP, UNUSED, follow_moves
+from nations_royale_env.players.learned.moves import (
+    AIM_CAMP,
+    AIM_MUSTER,
+    FIRST_BUILD_MOVE,
+    FIRST_LONE_MOVE,
+)
 
 STEPS_A_REPORT = 32
 
@@ -26,45 +33,53 @@ def parse_options(arguments=None):
     add = parser.add_argument
     add("--teacher", default="expert", help="any player that nr.play takes")
     add("--map", default="world")
-    add("--tiers", default="hard,brutal")
+    add("--tiers", default="extreme,brutal")
     add("--decisions", type=float, default=2e5)
     add("--envs", type=int, default=32, help="for each tier")
     add("--learning-rate", type=float, default=5e-3)
     return parser.parse_args(arguments)
 
 
-def nearest_move(view, order):
-    """No move names its sources, so the target's neighbours send at least as many troops."""
-    if isinstance(order, nr.Build):
-        place, move = order.province, FIRST_BUILD_MOVE + BUILDINGS.index(order.building)
-    elif isinstance(order, nr.Rally):
-        place, move = order.province if order.aim is None else order.aim, AIM_MOVE
-    elif order.sources is None:
-        group = len(GROUPS) - 1 if order.within == "all" else np.searchsorted(GROUPS, order.within)
-        place, move = order.target, group * AMOUNTS + np.searchsorted(SHARES, order.share)
-    else:
-        garrisons = sum(view.garrisons[view.map.province(source)] for source in order.sources)
-        offers = [view.group_troops(order.target, 1, share) for share in SHARES[:-1]]
-        place, move = order.target, np.searchsorted(offers, garrisons * order.share // 100)
-    return 1 + view.map.province(place) * MOVES + move
+def nearest_moves(view, orders):
+    """Yield the (province, move) that comes closest to each order."""
+    index, troops = view.map.province, view.garrisons * (view.owners == view.nation)
+    musters = view.buildings[:, BUILDINGS.index("muster")] > 0
+    for order in orders or ():
+        if isinstance(order, nr.Build):
+            musters[index(order.province)] |= order.building == "muster"
+            yield index(order.province), FIRST_BUILD_MOVE + BUILDINGS.index(order.building)
+        elif isinstance(order, nr.Send):
+            yield index(order.target), nearest_send(view, troops, order)
+        elif order.aim is not None:
+            yield index(order.aim), AIM_MUSTER if musters[index(order.province)] else AIM_CAMP
+
+
+def nearest_send(view, troops, order):
+    if order.sources is None:
+        group = bisect_left(GROUPS, GROUPS[-1] if order.within == "all" else order.within)
+        return group * AMOUNTS + bisect_left(SHARES, order.share)
+    sent = sum(troops[view.map.province(source)] * order.share // 100 for source in order.sources)
+    fullest = max(troops[province] for province in view.map.neighbours(order.target))
+    return FIRST_LONE_MOVE + bisect_left([fullest * share // 100 for share in SHARES[:-1]], sent)
 
 
 def imitate(run, wars, teacher, own_part):
     """Learn from one step of a batch of wars. Return the loss and the scores of those that end."""
     network, inputs, count = run.network, wars.read(), wars.env.num_envs
-    labels = np.zeros((count, MAX_ORDERS), np.int64)
+    labels = np.full((count, MAX_ORDERS, 2), STOP)
     for index in range(count):
         view = wars.env.view(index)
-        moves = [nearest_move(view, order) for order in teacher(view) or ()][:MAX_ORDERS]
-        labels[index, : len(moves)] = moves
-    wanted = tensors(follow_moves(wars.reader.charts, wars.inputs, wars.masks, labels))
+        for slot, label in enumerate(list(nearest_moves(view, teacher(view)))[:MAX_ORDERS]):
+            labels[index, slot] = label
+    wanted = tensors(follow_moves(wars.reader.charts, wars.inputs, labels))
     states = network(inputs)
     loss = -network.weigh(inputs, wanted, *states)[0].sum() / (wanted.rows != UNUSED).sum()
     wars.read()  # following the labels used up the charts' troops
     own = wars.draw(network.logits(*states), run.rng).actions
     loss.backward()
     run.step()
-    _, _, scores = wars.step(np.where(np.arange(count)[:, None] < own_part * count, own, labels))
+    leads = np.arange(count)[:, None] < own_part * count
+    _, _, scores = wars.step(np.where(leads, own, wanted.actions.cpu().numpy()))
     return loss.item(), scores
 
 

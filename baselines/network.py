@@ -13,21 +13,14 @@ import torch
 import torch.nn.functional as F
 from torch import nn
 
-from nations_royale_env.encoding.actions import MOVES
+from nations_royale_env.encoding.actions import ORDER_WIDTH
 from nations_royale_env.encoding.graph import neighbours_box
 from nations_royale_env.files import write_whole
 from nations_royale_env.limits import MAX_ORDERS
+from nations_royale_env.players.learned.drawing import STOP, UNUSED, Logits, draw_moves
 from nations_royale_env.players.learned.features import BOARD_INPUTS, PROVINCE_INPUTS
 from nations_royale_env.players.learned.inputs import Reader
-from nations_royale_env.players.learned.moves import (
-    CLOSED,
-    PLIGHTS,
-    SIZES,
-    STOP,
-    UNUSED,
-    Logits,
-    draw_moves,
-)
+from nations_royale_env.players.learned.moves import CLOSED, MOVES, PLIGHTS, SIZES
 from nations_royale_env.players.learned.policy import WEIGHTS_VERSION, load_weights, rounds_in
 
 DEVICE = torch.device("cuda" if torch.cuda.is_available() else "cpu")
@@ -40,22 +33,21 @@ class Wars:
     def __init__(self, map, tier, count, seed, **keywords):
         self.env = gym.make_vec(
             "NationsRoyale-v1", count, map=map, tier=tier, num_threads=1, copy=False,
-            action_mode="moves", autoreset_mode="same_step", **keywords,
+            autoreset_mode="same_step", **keywords,
         )  # fmt: skip
         self.observation, _ = self.env.reset(seed=seed)
         self.reader = Reader(*self.observation["provinces"].shape[:2])
         self.graph = neighbours_box(self.env.settings.first_map)[None]
 
     def read(self):
-        self.masks = self.env.action_masks()
         graphs = self.observation.get("neighbours", self.graph)
-        self.inputs = self.reader.read(self.observation, graphs, self.masks)
+        self.inputs = self.reader.read(self.observation, graphs)
         return tensors(self.inputs)
 
     def draw(self, logits, rng, sharpness=1.0):
         lots = rng.random((self.env.num_envs, MAX_ORDERS, 2))
         logits = Logits(*(part.detach().cpu().numpy() for part in logits))
-        return draw_moves(self.reader.charts, self.inputs, self.masks, logits, lots, sharpness)
+        return draw_moves(self.reader.charts, self.inputs, logits, lots, sharpness)
 
     def step(self, actions):
         """Return the rewards, which wars ended, and the scores of those."""
@@ -169,7 +161,7 @@ class Network(nn.Module):
         by_size = table[..., MOVES:].gather(2, draws.sizes.clamp(min=0).long())
         moves = (table[..., :MOVES] + by_size).masked_fill(draws.sizes == CLOSED, NEVER)
         moves = moves.log_softmax(2)
-        moved, used = draws.actions != 0, draws.rows != UNUSED
+        moved, used = draws.actions[:, ::ORDER_WIDTH] != 0, draws.rows != UNUSED
         log_probability = (
             chosen - total.log() + moved * moves.gather(2, draws.moves[..., None])[..., 0]
         )

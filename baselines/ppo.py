@@ -14,7 +14,7 @@ from network import DEVICE, Wars, fight, tensors
 from training_run import Run, add_run_options
 from trials import TUNING_SEEDS
 
-from nations_royale_env.players.learned.moves import UNUSED
+from nations_royale_env.players.learned.drawing import UNUSED
 
 CHECKING_WARS = 500
 
@@ -93,7 +93,7 @@ def improve(run, steps, options):
             measures["value_loss"].append(value_loss.item())
             measures["entropy"].append((entropy.sum() / orders).item())
             measures["kl"].append(((ratio - 1 - change).sum() / orders).item())
-            measures["orders"].append((draws.actions != 0).sum(1).float().mean().item())
+            measures["orders"].append((draws.rows >= 0).sum(1).float().mean().item())
     return {name: np.mean(values) for name, values in measures.items()}
 
 

@@ -12,8 +12,8 @@ import gymnasium as gym
 import nations_royale_env as nr
 from nations_royale_env.game.imagining import imagine
 
-WARS = int(sys.argv[1]) if len(sys.argv) > 1 else 5
-GAME = {"map": "small", "pool_size": 8, "tier": "brutal"}
+WARS = int(sys.argv[1]) if len(sys.argv) > 1 else 20
+GAME = {"map": "duel", "tier": "brutal"}
 SCRIPT, WORLDS = "reference_clocked", 3
 
 scratch = gym.make("NationsRoyale-v1", **GAME).unwrapped

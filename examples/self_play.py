@@ -1,6 +1,6 @@
 """One network learns both sides of a duel through PettingZoo: python examples/self_play.py [ROUNDS]
 
-Needs the train extra. The learner is REINFORCE: do more of what the side that scored more did.
+Needs the train extra. The learner is REINFORCE: do more of what came before a gain.
 """
 
 import sys
@@ -12,7 +12,8 @@ from torch.distributions import Categorical
 import nations_royale_env as nr
 from nations_royale_env.envs.frozen import FrozenPolicy
 
-ROUNDS, WARS_A_ROUND = int(sys.argv[1]) if len(sys.argv) > 1 else 60, 8
+ROUNDS, WARS_A_ROUND = int(sys.argv[1]) if len(sys.argv) > 1 else 100, 4
+DISCOUNT = 0.7
 GAME = {"map": "duel", "tier": "extreme"}
 SPACES = {"action_mode": "moves", "max_orders": 1}
 
@@ -24,7 +25,7 @@ network = torch.nn.Sequential(
     torch.nn.ReLU(),
     torch.nn.Linear(32, moves_a_province),
 )
-optimiser = torch.optim.Adam(network.parameters(), lr=0.02)
+optimiser = torch.optim.Adam(network.parameters(), lr=0.01)
 
 
 def choices(provinces, masks):
@@ -39,18 +40,17 @@ def act(observation, mask):
 
 
 def fight(seed):
-    """Yield what each side saw and did, and by how much it outscored the other."""
+    """Yield what each side saw and did, and the discounted rewards that followed."""
     observations, _ = env.reset(seed=seed)
-    steps, scores = [], dict.fromkeys(env.agents, 0.0)
+    steps, gains = [], dict.fromkeys(env.agents, 0.0)
     while env.agents:
-        masks = env.action_masks()
-        actions = {agent: act(observations[agent], masks[agent]) for agent in env.agents}
-        steps += [(a, observations[a]["provinces"], masks[a], actions[a]) for a in env.agents]
+        masks, seen = env.action_masks(), observations
+        actions = {agent: act(seen[agent], masks[agent]) for agent in env.agents}
         observations, rewards, *_ = env.step(actions)
-        for agent, reward in rewards.items():
-            scores[agent] += reward
-    for agent, *step in steps:
-        yield *step, 2 * scores[agent] - sum(scores.values())
+        steps += [(a, rewards[a], seen[a]["provinces"], masks[a], actions[a]) for a in actions]
+    for agent, reward, *step in reversed(steps):
+        gains[agent] = reward + DISCOUNT * gains[agent]
+        yield *step, gains[agent]
 
 
 def wins(seeds=range(10**6, 10**6 + 50)):
@@ -61,8 +61,8 @@ def wins(seeds=range(10**6, 10**6 + 50)):
 print("before training it beats a commander in", wins())
 for first in range(0, ROUNDS * WARS_A_ROUND, WARS_A_ROUND):
     steps = [step for seed in range(first, first + WARS_A_ROUND) for step in fight(seed)]
-    provinces, masks, actions, leads = (torch.tensor(np.array(x)) for x in zip(*steps, strict=True))
+    provinces, masks, actions, gains = (torch.tensor(np.array(x)) for x in zip(*steps, strict=True))
     optimiser.zero_grad()
-    (-choices(provinces, masks).log_prob(actions) * leads).mean().backward()
+    (-choices(provinces, masks).log_prob(actions) * (gains - gains.mean())).mean().backward()
     optimiser.step()
 print("after training it beats a commander in", wins())

@@ -1,24 +1,28 @@
 import pickle
 import subprocess
 import sys
+from itertools import product
 
 import gymnasium as gym
 import numpy as np
 import pytest
 
 import nations_royale_env as nr
-from nations_royale_env.encoding.actions import AMOUNTS, FIRST_BUILD_MOVE, MOVES
 from nations_royale_env.encoding.graph import neighbours_box
-from nations_royale_env.engine.tactics import GROUPS, SHARES
+from nations_royale_env.envs.settings import Settings
 from nations_royale_env.game.imagining import imagine
+from nations_royale_env.game.war import War
 from nations_royale_env.maps.sketch import sketch_map
+from nations_royale_env.players.learned.drawing import follow_moves
 from nations_royale_env.players.learned.inputs import Reader
-from nations_royale_env.players.learned.moves import follow_moves
+from nations_royale_env.players.learned.moves import MOVES
 from nations_royale_env.players.learned.policy import WEIGHTS_FILE, LearnedPolicy
+
+CODEC = Settings.of().codec()
 
 
 def env_after(decisions, **keywords):
-    env = gym.make("NationsRoyale-v1", action_mode="moves", **keywords).unwrapped
+    env = gym.make("NationsRoyale-v1", **keywords).unwrapped
     observation, _ = env.reset(seed=0)
     for _ in range(decisions):
         observation, *_ = env.step(LearnedPolicy()(env.view()))
@@ -36,10 +40,10 @@ def test_it_outscores_the_reference_on_the_hardest_scored_tier():
 @pytest.mark.parametrize(
     "map", ["duel", "small", "random", sketch_map("A-B~C-D", {"R": "A", "B": "D"})]
 )
-def test_it_wins_on_any_map_with_few_orders_refused(map):
+def test_it_wins_on_any_map_with_no_order_refused(map):
     result = nr.play(LearnedPolicy(), seed=1, map=map, pool_size=1)
     assert result.outcome == "won"
-    assert result.refused <= result.orders // 20
+    assert result.refused == 0
 
 
 def test_a_view_has_one_answer_whatever_the_secrets():
@@ -51,23 +55,22 @@ def test_a_view_has_one_answer_whatever_the_secrets():
     )
 
 
-def test_its_reckoning_of_troops_matches_the_rules():
-    env, observation = env_after(35)
-    view, masks = env.view(), env.action_masks()[None]
+def test_its_reckoning_of_troops_and_gold_matches_the_rules():
+    env, observation = env_after(25)
+    view, state = env.view(), env.get_state()
     batch = {key: part[None] for key, part in observation.items()}
-    reader, checked = Reader(1, len(view.map.names)), 0
-    for target in view.bordering:
-        for move in range(FIRST_BUILD_MOVE):
-            inputs = reader.read(batch, neighbours_box(view.map)[None], masks)
-            before = reader.charts["troops"].sum()
-            draws = follow_moves(
-                reader.charts, inputs, masks, np.array([[1 + target * MOVES + move]])
-            )
-            if draws.actions.any():
-                troops = view.group_troops(target, GROUPS[move // AMOUNTS], SHARES[move % AMOUNTS])
-                assert before - reader.charts["troops"].sum() == troops
-                checked += 1
-    assert checked > 100
+    reader, verbs = Reader(1, len(view.map.names)), set()
+    for label in product(view.owned + view.bordering, range(MOVES)):
+        inputs = reader.read(batch, neighbours_box(view.map)[None])
+        action = follow_moves(reader.charts, inputs, np.array([[label]])).actions[0]
+        war = War.restored(state)
+        rows = war.step({view.nation: CODEC.decode(view, action)}, ticks=0)
+        after, chart = war.view(), reader.charts[0]
+        assert not rows["refusal"].any()
+        assert chart["gold"] == after.gold
+        assert chart["troops"].sum() == after.garrisons[list(after.owned)].sum()
+        verbs.add(action[0])
+    assert verbs == {0, 1, 2, 3}
 
 
 def test_the_weights_are_small_plain_arrays():

@@ -1,5 +1,5 @@
-"""The trained player. It reads the tensor observation, the border graph and the moves mask.
+"""The trained player. It reads the tensor observation and the border graph, and knows the prices.
 
-`inputs` turns observations into a network's inputs, `network` turns those into tables of logits,
-and `moves` draws a decision's moves from the tables. baselines/ppo.py trains on the same steps.
+`inputs` turns observations into a network's inputs, `policy` turns those into tables of logits,
+and `drawing` draws a decision's `moves` from them. baselines/ppo.py trains on the same steps.
 """

@@ -4,10 +4,12 @@ from typing import Annotated, TypeAlias
 
 import numpy as np
 
+from nations_royale_env.engine.codes import Building
 from nations_royale_env.jit import inline_kernel, kernel, wide
 from nations_royale_env.limits import MAX_NEIGHBOURS, MAX_PROVINCES
 from nations_royale_env.records import Array, Int64, Record
 
+NOT_FOR_SALE = 2**30  # gold
 FAR = 9  # borders: beyond every search's end
 NEAR_GROUPS = 3  # within 1, 2 and 4 borders
 NEAR_SOURCES = 32  # of which only the nearest are noted
@@ -19,9 +21,9 @@ ByFind: TypeAlias = Annotated[Array, np.int16, MAX_PROVINCES + 1]  # the last is
 class Chart(Record):
     province_count: Int64
     home: Int64
-    unaimed_camps: Int64
-    aims_left: Int64  # in this decision
-    builds_left: Int64
+    gold: Int64  # less what this decision has spent
+    least_price: Int64
+    idle_counts: Annotated[Array, np.int64, len(Building)]  # of camps and of musters
     links: Annotated[Array, np.int16, MAX_PROVINCES, MAX_NEIGHBOURS]  # by land, then by sea
     land_links: ByProvince
     all_links: ByProvince
@@ -31,12 +33,15 @@ class Chart(Record):
     troops: ByProvince  # in own garrisons, less what this decision has sent
     needed: ByProvince  # to take a province, or to keep one's own; less what is on its way
     delay_troops: Annotated[Array, np.float32, MAX_PROVINCES]  # more, for each border marched
+    prices: Annotated[Array, np.int32, MAX_PROVINCES, len(Building)]  # in own land
+    idle_post: ByProvince  # CAMP or MUSTER, if one stands there with no aim worth keeping; else 0
     place: ByProvince  # its row among the board's inputs, or -1
     sources: Annotated[Array, np.int16, MAX_PROVINCES, NEAR_SOURCES]  # nearest first
     group_ends: Annotated[Array, np.int8, MAX_PROVINCES, NEAR_GROUPS]  # in `sources`
 
     to_front: ByProvince  # borders to the nearest bordering province
     to_home: ByProvince
+    to_camp: ByProvince  # to the nearest idle one
     to_prize: ByProvince  # to the nearest capital of a rival
     prize: ByProvince
 

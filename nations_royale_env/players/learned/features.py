@@ -5,8 +5,8 @@ from typing import Annotated
 
 import numpy as np
 
-from nations_royale_env.encoding.actions import AIM_MOVE, FIRST_BUILD_MOVE, MOVES
 from nations_royale_env.encoding.features import TROOP_SCALE, GameRow
+from nations_royale_env.engine.economy import CAMP, MUSTER
 from nations_royale_env.jit import inline_kernel, kernel
 from nations_royale_env.players.learned.chart import (
     FAR,
@@ -31,7 +31,7 @@ class ProvinceInputs(Record):
     town: Float32
     camp: Float32
     muster: Float32
-    aims: Float32
+    idle: Float32
     aimed_at: Float32
     extent: Float32
     growth: Float32
@@ -48,7 +48,7 @@ class ProvinceInputs(Record):
     attacked_by_me: Float32
     near_front: Float32
     near_home: Float32
-    by_home: Float32
+    near_camp: Float32
     near_prize: Float32
     prize_cost: Float32
     prize_share: Float32
@@ -75,7 +75,8 @@ class BoardInputs(Record):
     falling: Float32
     commanders_growth: Float32
     map_size: Float32
-    unaimed_camps: Float32
+    idle_camps: Float32
+    idle_musters: Float32
     alive: Float32
     biggest_rival: Float32
     troops: Float32
@@ -86,8 +87,8 @@ class BoardInputs(Record):
     troop_odds: Float32
     growth_odds: Float32
     danger: Annotated[Array, np.float32, 2]  # rival troops within 2 and 4 of home
-    may_build: Float32
-    may_aim: Float32
+    camps: Float32
+    musters: Float32
 
 
 PROVINCE_LAYOUT, BOARD_LAYOUT = dtype_of(ProvinceInputs), dtype_of(BoardInputs)
@@ -112,8 +113,9 @@ def write_province(
     out.own, out.rival, out.bordering = row.own, row.rival, row.bordering
     out.capital, out.home, out.falling = row.capital, row.home, row.falling
     out.barracks, out.fort, out.town = row.barracks, row.fort, row.town
-    out.camp, out.muster, out.aims, out.aimed_at = row.camp, row.muster, row.aim > 0, row.aimed_at
-    out.extent, out.growth, out.cap = row.extent, 4 * row.growth, row.cap
+    out.camp, out.muster = row.camp, row.muster
+    out.idle, out.aimed_at = chart.idle_post[province] > 0, row.aimed_at
+    out.extent, out.growth, out.cap = row.extent, 5 * row.growth, row.cap
     out.fullness = min(row.garrison / row.cap, 2.0)
     out.garrison, out.cost = 2 * sqrt(row.garrison), 2 * sqrt(row.cost)
     out.friendly = 2 * sqrt(row.friendly_soon + row.friendly_later)
@@ -124,7 +126,8 @@ def write_province(
     out.attacked_me = row.rival * owner.attacked_me
     out.attacked_by_me = row.rival * owner.attacked_by_me
     out.near_front = 2 / (1 + chart.to_front[province])
-    out.near_home, out.by_home = 3 / (2 + chart.to_home[province]), chart.to_home[province] == 1
+    out.near_home = 3 / (2 + chart.to_home[province])
+    out.near_camp = 2 / (1 + chart.to_camp[province])
     out.near_prize = 2 / (1 + chart.to_prize[province])
     out.prize_cost = has_prize * sqrt(prize.cost)
     out.prize_share = has_prize * 3 * sqrt(prize.owner_share)
@@ -154,19 +157,27 @@ def write_surroundings(chart: Chart, land: Array, province: int, out: ProvinceIn
 @kernel
 def write_board(chart: Chart, game: GameRow, nations: Array, land: Array, out: BoardInputs) -> None:
     out.time_left, out.opening = game.time_left, game.time_left**8
-    out.share, out.gold, out.income = 2 * sqrt(game.share), sqrt(game.gold), sqrt(game.income)
+    out.share, out.gold, out.income = (
+        2 * sqrt(game.share),
+        2 * sqrt(min(game.gold, 1.0)),
+        sqrt(game.income),
+    )
     out.sealing, out.falling = game.sealing, game.falling
     out.commanders_growth, out.map_size = 4 * game.commanders_growth - 2, len(land) / 320
-    out.unaimed_camps = sqrt(chart.unaimed_camps)
+    out.idle_camps, out.idle_musters = (
+        sqrt(chart.idle_counts[CAMP]),
+        sqrt(chart.idle_counts[MUSTER]),
+    )
     alive, biggest = 0.0, 0.0
     for nation in range(1, len(nations)):
         alive, biggest = alive + nations[nation].alive, max(biggest, nations[nation].share)
     out.alive, out.biggest_rival = alive / len(nations), 2 * sqrt(biggest)
     troops, growth, marching, rival_troops, rival_growth = 0.0, 0.0, 0.0, 0.0, 0.0
-    by_two, by_four = 0.0, 0.0
+    camps, musters, by_two, by_four = 0.0, 0.0, 0.0, 0.0
     for province in range(len(land)):
         row = land[province]
         troops, growth = troops + row.own * row.garrison, growth + row.own * row.growth
+        camps, musters = camps + row.own * row.camp, musters + row.own * row.muster
         marching += row.friendly_soon + row.friendly_later
         rival_troops += row.rival * row.garrison
         rival_growth += row.rival * row.growth
@@ -175,17 +186,5 @@ def write_board(chart: Chart, game: GameRow, nations: Array, land: Array, out: B
     out.troops, out.growth, out.marching = sqrt(troops) / 3, sqrt(growth) / 3, sqrt(marching) / 2
     out.rival_troops, out.rival_growth = sqrt(rival_troops) / 5, sqrt(rival_growth) / 5
     out.troop_odds, out.growth_odds = _odds(troops, rival_troops), _odds(growth, rival_growth)
+    out.camps, out.musters = sqrt(camps) / 2, sqrt(musters) / 2
     out.danger[0], out.danger[1] = sqrt(by_two), sqrt(by_four) / 2
-
-
-@kernel
-def write_means(chart: Chart, mask: Array, provinces: Array, out: BoardInputs) -> None:
-    may_build, may_aim = False, False
-    for province in provinces:
-        moves = mask[1 + province * MOVES :]
-        may_aim |= moves[AIM_MOVE]
-        for move in range(FIRST_BUILD_MOVE, AIM_MOVE):
-            may_build |= moves[move]
-    out.may_build, out.may_aim = may_build, may_aim
-    # The mask speaks for one order, so only camps that never had an aim are sure to take more.
-    chart.aims_left, chart.builds_left = max(1, chart.unaimed_camps) * may_aim, may_build

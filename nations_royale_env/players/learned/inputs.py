@@ -9,15 +9,27 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from nations_royale_env.encoding.features import GAME_ROW, NATION_ROW, PROVINCE_ROW, TROOP_SCALE
+from nations_royale_env.encoding.features import (
+    GAME_ROW,
+    GOLD_SCALE,
+    NATION_ROW,
+    PROVINCE_ROW,
+    TROOP_SCALE,
+)
+from nations_royale_env.engine.economy import CAMP, MUSTER
+from nations_royale_env.engine.rules import Rules
+from nations_royale_env.game.balance import rules_of
+from nations_royale_env.game.tiers import TIERS
 from nations_royale_env.jit import entry_kernel, inline_kernel, kernel
 from nations_royale_env.limits import MAX_NEIGHBOURS
 from nations_royale_env.players.learned.chart import (
     FAR,
     NEAR_SOURCES,
+    NOT_FOR_SALE,
     Chart,
     find_sources,
     new_search,
+    pointed_at,
     read_borders,
     spread,
     start_at,
@@ -28,14 +40,13 @@ from nations_royale_env.players.learned.features import (
     PROVINCE_INPUTS,
     PROVINCE_LAYOUT,
     write_board,
-    write_means,
     write_province,
     write_surroundings,
 )
 from nations_royale_env.records import Array, new_records
 
 _FRONT_DEPTH, _PRIZE_BORDERS, _HOME_BORDERS = 2, 4, 6
-_GROWTH_PER_BORDER = 8  # troops, at a "growth" of 1
+_GROWTH_PER_BORDER = 10  # troops, at a "growth" of 1
 
 
 class Inputs(NamedTuple):
@@ -59,8 +70,8 @@ class Reader:
             *(np.zeros(n, np.int32) for n in (boards + 1, rows, rows * MAX_NEIGHBOURS, rows + 1)),
         )
 
-    def read(self, observation: dict[str, Array], neighbours: Array, masks: Array) -> Inputs:
-        """All have a batch axis; that of `neighbours` may be 1. The next read reuses the arrays."""
+    def read(self, observation: dict[str, Array], neighbours: Array) -> Inputs:
+        """Both have a batch axis, which for `neighbours` may be 1. Each read reuses the arrays."""
         layouts = {"game": GAME_ROW, "nations": NATION_ROW, "provinces": PROVINCE_ROW}
         games, nations, lands = (observation[key].view(row)[..., 0] for key, row in layouts.items())
         rows, boards, starts, provinces, links, link_starts = self._room
@@ -68,7 +79,8 @@ class Reader:
         if not np.array_equal(neighbours, self._graphs):
             self._graphs = neighbours.copy()
             _read_graphs(self.charts, self._graphs)
-        _read(self.charts, games, nations, lands, masks, *named, *self._room[2:])
+        rules = rules_of(TIERS[0])  # prices are the same on every tier
+        _read(self.charts, rules, games, nations, lands, *named, *self._room[2:])
         count = starts[-1]
         links, link_starts = links[: link_starts[count]], link_starts[: count + 1]
         return Inputs(rows[:count], boards, starts, provinces[:count], links, link_starts)
@@ -83,10 +95,10 @@ def _read_graphs(charts: Array, graphs: Array) -> None:
 @entry_kernel
 def _read(
     charts: Array,
+    rules: Array,
     games: Array,
     nations: Array,
     lands: Array,
-    masks: Array,
     rows: Array,
     boards: Array,
     starts: Array,
@@ -98,9 +110,10 @@ def _read(
         chart, land, first = charts[board], lands[board], starts[board]
         _note_troops(chart, land)
         _note_distances(chart, land)
+        _note_prices(chart, rules[0], games[board].gold, land)
+        _note_posts(chart, land)
         end = starts[board + 1] = first + _list_provinces(chart, land, provinces[first:])
         write_board(chart, games[board], nations[board], land, boards[board])
-        write_means(chart, masks[board], provinces[first:end], boards[board])
         for row in range(first, end):
             province, count = provinces[row], link_starts[row]
             _note_sources(chart, province)
@@ -120,7 +133,6 @@ def _whole(feature: float) -> int:
 
 @kernel
 def _note_troops(chart: Chart, land: Array) -> None:
-    chart.unaimed_camps = 0
     for province in range(len(land)):
         row = land[province]
         own, cost = row.own > 0, _whole(row.cost)
@@ -128,9 +140,8 @@ def _note_troops(chart: Chart, land: Array) -> None:
         lacking = _whole(row.hostile_soon + row.hostile_later) + 1 - cost if own else cost
         chart.needed[province] = lacking - _whole(row.friendly_soon + row.friendly_later)
         grows = (not own) & (row.garrison < row.cap)
-        defence = 1 + row.fort + row.capital / 4
+        defence = cost / (_whole(row.garrison) + 1)
         chart.delay_troops[province] = grows * row.growth * _GROWTH_PER_BORDER * defence
-        chart.unaimed_camps += own & (row.camp > 0) & (row.aim == 0)
         chart.home = province if row.home else chart.home
         chart.to_front[province] = chart.to_home[province] = chart.to_prize[province] = FAR
 
@@ -152,6 +163,39 @@ def _note_distances(chart: Chart, land: Array) -> None:
     _note_spread(chart, chart.to_prize, _PRIZE_BORDERS)
     for index in range(chart.found_count):
         chart.prize[chart.found[index]] = chart.origin[index]
+
+
+@kernel
+def _note_prices(chart: Chart, rules: Rules, gold: float, land: Array) -> None:
+    chart.gold, chart.least_price = int(gold * GOLD_SCALE + 0.5), NOT_FOR_SALE
+    for price in rules.price:
+        chart.least_price = min(chart.least_price, price)
+    for province in range(len(land)):
+        row = land[province]
+        if row.own:
+            post = row.camp + row.muster
+            for building, built in enumerate((row.barracks, row.fort, row.town, post, post)):
+                level = int(built * rules.top_level[building] + 0.5)
+                price = rules.price[building] * (level + 1)
+                chart.prices[province, building] = price if built < 1 else NOT_FOR_SALE
+
+
+@kernel
+def _note_posts(chart: Chart, land: Array) -> None:
+    """A camp is idle once its aim is taken, and a muster once the front has left its aim."""
+    chart.idle_counts[CAMP] = chart.idle_counts[MUSTER] = 0
+    new_search(chart)
+    for province in range(len(land)):
+        row = land[province]
+        chart.idle_post[province], chart.to_camp[province] = 0, FAR
+        if row.own * (row.camp + row.muster):
+            aim, kind = pointed_at(row.aim, len(land)), CAMP if row.camp else MUSTER
+            if aim < 0 or (chart.own[aim] > 0 if row.camp else chart.to_front[aim] > 1):
+                chart.idle_post[province] = kind
+                chart.idle_counts[kind] += 1
+                if row.camp:
+                    start_at(chart, province)
+    _note_spread(chart, chart.to_camp, _PRIZE_BORDERS)
 
 
 @kernel

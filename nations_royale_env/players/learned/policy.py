@@ -6,7 +6,6 @@ from pathlib import Path
 
 import numpy as np
 
-from nations_royale_env.encoding.actions import MOVES
 from nations_royale_env.encoding.codec import Codec
 from nations_royale_env.encoding.graph import neighbours_box
 from nations_royale_env.encoding.layout import Layout
@@ -18,9 +17,10 @@ from nations_royale_env.game.rows import order_in, unpack
 from nations_royale_env.game.view import View
 from nations_royale_env.limits import MAX_ORDERS
 from nations_royale_env.maps import Map
+from nations_royale_env.players.learned.drawing import Logits, draw_moves
 from nations_royale_env.players.learned.features import BOARD_INPUTS, PROVINCE_INPUTS
 from nations_royale_env.players.learned.inputs import Inputs, Reader
-from nations_royale_env.players.learned.moves import PLIGHTS, SIZES, Logits, draw_moves
+from nations_royale_env.players.learned.moves import MOVES, PLIGHTS, SIZES
 from nations_royale_env.records import Array
 
 WEIGHTS_FILE = Path(__file__).parent / "weights.npz"
@@ -45,11 +45,11 @@ class LearnedPolicy:
     def __call__(self, view: View) -> list[Order]:
         codec = _codec_for(view.map)
         observation = {key: part[None] for key, part in codec.observe(view).items()}
-        reader, masks = Reader(1, len(view.map.names)), codec.mask(view)[None]
-        inputs = reader.read(observation, neighbours_box(view.map)[None], masks)
+        reader = Reader(1, len(view.map.names))
+        inputs = reader.read(observation, neighbours_box(view.map)[None])
         lots = np.random.default_rng([self._seed, view.tick]).random((1, MAX_ORDERS, 2))
         logits = logits_for(self._weights, inputs)
-        draws = draw_moves(reader.charts, inputs, masks, logits, lots, self._sharpness)
+        draws = draw_moves(reader.charts, inputs, logits, lots, self._sharpness)
         return [order_in(row) for row in unpack(codec.decode(view, draws.actions[0]))]
 
 
@@ -117,4 +117,4 @@ def _shipped() -> Weights:
 
 @functools.lru_cache(maxsize=64)
 def _codec_for(world: Map) -> Codec:
-    return Codec(Layout(world, with_graph=False, flat=False), as_moves=True)
+    return Codec(Layout(world, with_graph=False, flat=False))
