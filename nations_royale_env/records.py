@@ -15,6 +15,8 @@ from numpy.typing import NDArray
 
 Array: TypeAlias = NDArray[Any]
 Int8: TypeAlias = Annotated[int, np.int8]
+UInt8: TypeAlias = Annotated[int, np.uint8]  # an unsigned index needs no check for wrapping
+UInt16: TypeAlias = Annotated[int, np.uint16]
 Int16: TypeAlias = Annotated[int, np.int16]
 Int32: TypeAlias = Annotated[int, np.int32]
 Int64: TypeAlias = Annotated[int, np.int64]

@@ -141,7 +141,7 @@ def _write_land(atlas: Atlas, board: Board, nation: int, rows: Array) -> None:
         wipe(row)  # most features are 0, and only the rest are written
         overwrite(row.allegiance, tables.by_owner[board.owner[province]])
         overwrite(row.strength, tables.by_province[province])
-        row.extent = _EXTENTS[atlas.sizes[province] & 3]
+        row.extent = _EXTENTS[atlas.sizes[province]]
 
 
 @kernel

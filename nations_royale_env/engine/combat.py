@@ -8,10 +8,10 @@ from nations_royale_env.engine.rules import TROOP, Rules
 from nations_royale_env.engine.state import NO_COLUMN, WHEEL_TICKS, Atlas, Board, WarState
 from nations_royale_env.engine.territory import change_hands
 from nations_royale_env.engine.victory import put_out
-from nations_royale_env.jit import kernel, wide
+from nations_royale_env.jit import inline_kernel, kernel, wide
 
 
-@kernel
+@inline_kernel
 def land_columns(war: WarState, atlas: Atlas, rules: Rules) -> None:
     board = war.board
     spoke = board.tick % WHEEL_TICKS
@@ -29,7 +29,7 @@ def land_columns(war: WarState, atlas: Atlas, rules: Rules) -> None:
         slot = following
 
 
-@kernel
+@inline_kernel
 def _land(war: WarState, atlas: Atlas, rules: Rules, nation: int, target: int, troops: int) -> None:
     board = war.board
     defender = wide(board.owner[target])
@@ -42,7 +42,7 @@ def _land(war: WarState, atlas: Atlas, rules: Rules, nation: int, target: int, t
             put_out(war, atlas, defender, nation)
 
 
-@kernel
+@inline_kernel
 def _fight(board: Board, nation: int, target: int, troops: int) -> bool:
     """Leave the survivors as the garrison, and say whether they are the attacker's."""
     garrison, defence = wide(board.garrison[target]), wide(board.defence_percent[target])

@@ -19,7 +19,7 @@ from nations_royale_env.engine.tactics import (
     winner,
     with_margin,
 )
-from nations_royale_env.jit import kernel, wide
+from nations_royale_env.jit import inline_kernel, kernel, wide
 from nations_royale_env.rng import chance, draw
 
 _WARIEST_MARGIN_PERCENT = 150
@@ -37,7 +37,7 @@ def brief_commander(war: WarState, rules: Rules, seat: Seat) -> None:
     _schedule(war, seat, 1 + draw(seat.stream, _pace_ticks(rules, seat)))
 
 
-@kernel
+@inline_kernel
 def run_plans(war: WarState, atlas: Atlas, rules: Rules) -> None:
     board, spoke = war.board, war.board.tick % WHEEL_TICKS
     due = war.secrets.plans_due[spoke] & board.alive
@@ -68,7 +68,7 @@ def _schedule(war: WarState, seat: Seat, ticks: int) -> None:
     war.secrets.plans_due[(war.board.tick + ticks) % WHEEL_TICKS] |= 1 << wide(seat.nation)
 
 
-@kernel
+@inline_kernel
 def _plan(atlas: Atlas, rules: Rules, board: Board, seat: Seat) -> Order:
     """Take a rival's capital if it can; else build, expand, or move troops to the front."""
     nation = wide(seat.nation)
@@ -104,7 +104,7 @@ def _spared_players(board: Board, seat: Seat) -> int:
     return (board.players & ~board.attackers[seat.nation]) * (board.tick < seat.grace_tick)
 
 
-@kernel
+@inline_kernel
 def _prey(atlas: Atlas, rules: Rules, board: Board, nation: int, spared: int) -> int:
     """The capital that it hunts: the nearest, a player's seeming nearer as it likes that more."""
     quarry = board.alive & ~board.fallen & ~spared
@@ -121,7 +121,7 @@ def _prey(atlas: Atlas, rules: Rules, board: Board, nation: int, spared: int) ->
     return wide(atlas.capital[nation]) if best == UNRANKED else winner(best)
 
 
-@kernel
+@inline_kernel
 def _attack(atlas: Atlas, rules: Rules, board: Board, seat: Seat, target: int) -> Order:
     daring = (_WARIEST_MARGIN_PERCENT - _BOLDEST_MARGIN_PERCENT) * wide(seat.aggression) // 100
     troops = with_margin(board, target, _WARIEST_MARGIN_PERCENT - daring)

@@ -4,7 +4,7 @@ from nations_royale_env.engine.codes import NEUTRAL, Building, Refusal
 from nations_royale_env.engine.rules import TROOP, Rules
 from nations_royale_env.engine.sets import load, only, store
 from nations_royale_env.engine.state import Atlas, Board, Seat, WarState
-from nations_royale_env.jit import kernel, wide
+from nations_royale_env.jit import inline_kernel, kernel, wide
 
 BARRACKS, FORT, TOWN, CAMP, MUSTER = (int(building) for building in Building)
 
@@ -33,7 +33,7 @@ def province_income(atlas: Atlas, rules: Rules, board: Board, province: int) -> 
     return rules.province_income + towns + is_home(atlas, board, province) * rules.capital_income
 
 
-@kernel
+@inline_kernel
 def refit(atlas: Atlas, rules: Rules, board: Board, province: int) -> None:
     """Bring a province's cap, growth and defence up to date with its owner and buildings."""
     size, owner = atlas.sizes[province], wide(board.owner[province])

@@ -90,7 +90,7 @@ def has_room(board: Board) -> bool:
     return board.column_count < COLUMN_SLOTS - 1
 
 
-@kernel
+@inline_kernel
 def march(atlas: Atlas, board: Board, call: Call, recruits: int) -> bool:
     """If any answer the call, send them and `recruits` as one column. Check `has_room` first."""
     raised = levy(atlas, board, call, True)
@@ -140,7 +140,7 @@ def _raise_alarm(atlas: Atlas, board: Board, nation: int, target: int) -> None:
     board.threatened |= 1 << defender if at_capital else 0
 
 
-@kernel
+@inline_kernel
 def retire(board: Board, slot: int) -> None:
     """Free the slot of a column that is off the wheel."""
     column = board.columns[slot]

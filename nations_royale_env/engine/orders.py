@@ -11,7 +11,7 @@ from nations_royale_env.engine.routes import reached
 from nations_royale_env.engine.rules import Rules
 from nations_royale_env.engine.sets import Provinces, load, nothing, only, store
 from nations_royale_env.engine.state import Atlas, Board, OrderRow, Seat
-from nations_royale_env.jit import kernel, wide
+from nations_royale_env.jit import inline_kernel, kernel, wide
 
 
 class Order(NamedTuple):
@@ -63,7 +63,7 @@ def write_row(row: OrderRow, nation: int, order: Order) -> None:
     store(row.sources, order.sources)
 
 
-@kernel
+@inline_kernel
 def give(atlas: Atlas, rules: Rules, board: Board, seat: Seat, order: Order) -> int:
     """Carry out an order, or change nothing and return the `Refusal`."""
     if order.verb == Verb.VOID:
@@ -79,7 +79,7 @@ def give(atlas: Atlas, rules: Rules, board: Board, seat: Seat, order: Order) -> 
     return Refusal.NONE.value
 
 
-@kernel
+@inline_kernel
 def _send(atlas: Atlas, board: Board, nation: int, order: Order) -> Refusal:
     target, share = order.target, order.amount
     if not in_reach(board, nation) & only(target):

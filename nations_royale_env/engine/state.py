@@ -7,7 +7,7 @@ import numpy as np
 from nations_royale_env.engine.codes import Building
 from nations_royale_env.engine.sets import WORDS
 from nations_royale_env.limits import MAX_NATIONS, MAX_PROVINCES
-from nations_royale_env.records import Array, Int8, Int16, Int32, Int64, Record, dtype_of, offset_of
+from nations_royale_env.records import Array, Int8, Int16, Int32, Int64, Record, UInt8, UInt16, dtype_of, offset_of
 from nations_royale_env.rng import Stream
 
 OWNERS = MAX_NATIONS + 1  # the nations, then NEUTRAL
@@ -26,9 +26,9 @@ class Atlas(Record):
     by_land: Annotated[Array, np.uint64, MAX_PROVINCES, WORDS]  # each province's neighbours
     by_sea: Annotated[Array, np.uint64, MAX_PROVINCES, WORDS]
     everywhere: ProvinceSet
-    sizes: Annotated[Array, np.int8, MAX_PROVINCES]
+    sizes: Annotated[Array, np.uint8, MAX_PROVINCES]
     capital_of: Annotated[Array, np.int8, MAX_PROVINCES]  # a nation, or NEUTRAL
-    capital: Annotated[Array, np.int16, MAX_NATIONS]
+    capital: Annotated[Array, np.uint16, MAX_NATIONS]
     nearest_nations: Annotated[Array, np.int8, MAX_NATIONS, MAX_NATIONS]  # itself first
     province_count: Int32
     nation_count: Int32
@@ -40,11 +40,11 @@ class Column(Record):
     troops: Int32  # 0 once it has landed or disbanded
     left_tick: Int16
     lands_tick: Int16
-    target: Int16
+    target: UInt16
     origin: Int16  # the farthest source
-    next_on_wheel: Int16  # also links the free slots
-    next_bound: Int16  # the next column with the same target
-    nation: Int8
+    next_on_wheel: UInt16  # also links the free slots
+    next_bound: UInt16  # the next column with the same target
+    nation: UInt8
 
 
 class Event(Record):
@@ -72,8 +72,8 @@ class Board(Record):
     cap: Annotated[Array, np.int16, MAX_PROVINCES]  # troops
     growth: Annotated[Array, np.int16, MAX_PROVINCES]  # thousandths of a troop a second
     defence_percent: Annotated[Array, np.int16, MAX_PROVINCES]
-    first_bound: Annotated[Array, np.int16, MAX_PROVINCES]
-    owner: Annotated[Array, np.int8, MAX_PROVINCES]
+    first_bound: Annotated[Array, np.uint16, MAX_PROVINCES]
+    owner: Annotated[Array, np.uint8, MAX_PROVINCES]
     levels: Annotated[Array, np.int8, MAX_PROVINCES, len(Building)]
 
     attackers: Annotated[Array, np.int64, OWNERS]  # the nations that have ever marched on it
@@ -93,12 +93,12 @@ class Board(Record):
     over: Int32
     event_count: Int32  # may exceed MAX_EVENTS: those that do not fit are still counted
     column_count: Int32  # slots in use
-    free_column: Int32
+    free_column: UInt16
     last_used_column: Int32
 
     # Columns wait in one list per tick, modulo the wheel, in the order that they left.
-    first_landing: Annotated[Array, np.int16, WHEEL_TICKS]
-    last_landing: Annotated[Array, np.int16, WHEEL_TICKS]
+    first_landing: Annotated[Array, np.uint16, WHEEL_TICKS]
+    last_landing: Annotated[Array, np.uint16, WHEEL_TICKS]
     columns: Annotated[Array, Column, COLUMN_SLOTS]
     aim: Annotated[Array, np.int16, MAX_PROVINCES]  # while in `aimed`
     events: Annotated[Array, Event, MAX_EVENTS + 1]  # the last takes those that do not fit
@@ -109,7 +109,7 @@ class Seat(Record):
 
     stream: Stream
     gold: Int32
-    nation: Int8
+    nation: UInt8
     aggression: Int8  # 0 to 100
     grace_tick: Int16
 

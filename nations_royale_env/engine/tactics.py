@@ -12,7 +12,7 @@ from nations_royale_env.engine.routes import lowest, neighbours
 from nations_royale_env.engine.rules import Rules
 from nations_royale_env.engine.sets import Provinces, load, members, nothing, only
 from nations_royale_env.engine.state import Atlas, Board, Seat
-from nations_royale_env.jit import kernel, wide
+from nations_royale_env.jit import inline_kernel, kernel, wide
 from nations_royale_env.limits import MAX_PROVINCES
 
 SHARES = (10, 25, 50, 75, 100)
@@ -39,7 +39,7 @@ def cheapest(board: Board, provinces: Provinces) -> int:
     return winner(best)
 
 
-@kernel
+@inline_kernel
 def best_target(
     atlas: Atlas, board: Board, targets: Provinces, prey: int, hunt_troops: int, liking_percent: int
 ) -> int:
@@ -81,7 +81,7 @@ def with_margin(board: Board, target: int, margin_percent: int) -> int:
     return (cost_to_take(board, target) * margin_percent + 99) // 100
 
 
-@kernel
+@inline_kernel
 def gather(
     atlas: Atlas, board: Board, nation: int, target: int, troops: int, share: int, reach: int
 ) -> Order:

@@ -7,10 +7,10 @@ from nations_royale_env.engine.routes import neighbours
 from nations_royale_env.engine.rules import RETAKE_TICKS, SEAL_PERCENT, SEAL_TICKS, Rules
 from nations_royale_env.engine.sets import load, members, only, store
 from nations_royale_env.engine.state import Atlas, Board
-from nations_royale_env.jit import kernel, wide
+from nations_royale_env.jit import inline_kernel, kernel, wide
 
 
-@kernel
+@inline_kernel
 def change_hands(atlas: Atlas, rules: Rules, board: Board, province: int, taker: int) -> None:
     loser = wide(board.owner[province])
     board.income[loser] -= province_income(atlas, rules, board, province)
@@ -26,7 +26,7 @@ def change_hands(atlas: Atlas, rules: Rules, board: Board, province: int, taker:
     _track_seal(atlas, board, loser, taker)
 
 
-@kernel
+@inline_kernel
 def _redraw_frontiers(atlas: Atlas, board: Board, province: int, loser: int, taker: int) -> None:
     around = neighbours(atlas, province)
     grown = load(board.held[taker]) | only(province)
