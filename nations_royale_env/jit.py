@@ -94,16 +94,20 @@ def _widened(kinds: Any) -> tuple[Any, ...]:
 
 class _InnerKernel(CPUDispatcher):
     def __call__(self, *args: Any) -> Any:
-        return _interpreted(self.py_func)(*args)
+        return self.py_func(*_as_python(args))
 
     def get_call_template(self, args: Any, kws: Any) -> Any:
         return super().get_call_template(_widened(args), kws)
 
 
+def _as_python(args: tuple[Any, ...]) -> list[Any]:
+    return [int(arg) if isinstance(arg, np.integer) else arg for arg in args]
+
+
 def _interpreted(function: Function) -> Function:
     @functools.wraps(function)
     def call(*args: Any) -> Any:
-        return function(*(int(a) if isinstance(a, np.integer) else a for a in args))
+        return function(*_as_python(args))
 
     return cast(Function, call)
 

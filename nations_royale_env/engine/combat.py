@@ -8,7 +8,7 @@ from nations_royale_env.engine.rules import TROOP, Rules
 from nations_royale_env.engine.state import NO_COLUMN, WHEEL_TICKS, Atlas, Board, WarState
 from nations_royale_env.engine.territory import change_hands
 from nations_royale_env.engine.victory import put_out
-from nations_royale_env.jit import inline_kernel, kernel, wide
+from nations_royale_env.jit import inline_kernel, wide
 
 
 @inline_kernel

@@ -12,7 +12,6 @@ from nations_royale_env.records import CACHE_LINE, Record, dtype_of, new_records
 
 Kind = TypeVar("Kind", bound=Record)
 _BYTES = ir.IntType(8).as_pointer()
-_INT32 = ir.IntType(32)
 _INT64 = ir.IntType(64)
 
 
@@ -26,8 +25,8 @@ def overwrite(record: Any, source: Any) -> None:
         record[name] = source[name]
 
 
-def prefetch(record: Any, byte_count: int) -> None:
-    """Start fetching the first bytes of a record into the cache. It changes nothing."""
+def warm(record: Any, byte_count: int) -> None:
+    """Read a record's first bytes into the cache in one sweep. It changes nothing."""
 
 
 def local(record: type[Kind]) -> Callable[[], Kind]:
@@ -63,11 +62,9 @@ def _overwrite(context: Any, builder: Any, record: Any, source: Any) -> Any:
     return context.get_dummy_value()
 
 
-@compiles(prefetch, types.none, types.Record, types.int64)
-def _prefetch(context: Any, builder: Any, record: Any, byte_count: Any) -> Any:
-    signature = ir.FunctionType(ir.VoidType(), [_BYTES, _INT32, _INT32, _INT32])
-    fetch = cgutils.get_or_insert_function(builder.module, signature, "llvm.prefetch.p0")
+@compiles(warm, types.none, types.Record, types.int64)
+def _warm(context: Any, builder: Any, record: Any, byte_count: Any) -> Any:
+    # Atomic only so that it is not optimised away. Prefetch hints measured far slower than reads.
     with cgutils.for_range_slice(builder, _INT64(0), byte_count, _INT64(CACHE_LINE)) as (offset, _):
-        line = builder.gep(builder.bitcast(record, _BYTES), [offset])
-        builder.call(fetch, [line, _INT32(0), _INT32(2), _INT32(1)])  # read, into L2, data
+        builder.load_atomic(builder.gep(builder.bitcast(record, _BYTES), [offset]), "monotonic", 1)
     return context.get_dummy_value()

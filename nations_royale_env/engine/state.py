@@ -7,7 +7,18 @@ import numpy as np
 from nations_royale_env.engine.codes import Building
 from nations_royale_env.engine.sets import WORDS
 from nations_royale_env.limits import MAX_NATIONS, MAX_PROVINCES
-from nations_royale_env.records import Array, Int8, Int16, Int32, Int64, Record, UInt8, UInt16, dtype_of, offset_of
+from nations_royale_env.records import (
+    Array,
+    Int8,
+    Int16,
+    Int32,
+    Int64,
+    Record,
+    UInt8,
+    UInt16,
+    dtype_of,
+    offset_of,
+)
 from nations_royale_env.rng import Stream
 
 OWNERS = MAX_NATIONS + 1  # the nations, then NEUTRAL

@@ -5,7 +5,7 @@ from typing import Annotated
 from nations_royale_env.encoding.actions import is_in_space
 from nations_royale_env.encoding.masks import write_mask
 from nations_royale_env.encoding.tensors import observe
-from nations_royale_env.engine.memory import prefetch
+from nations_royale_env.engine.memory import warm
 from nations_royale_env.engine.opening import begin
 from nations_royale_env.engine.state import HOT_BYTES, OrderRow
 from nations_royale_env.engine.victory import score_of, share_of
@@ -60,7 +60,6 @@ def run_range(
         war, slot, task = wars[index], slots[index], tasks[index]
         if task == SKIP:
             continue
-        prefetch(wars[min(index + 1, stop - 1)], HOT_BYTES)
         if task == NEXT_WAR:
             drawn = draw_war(slot.seed, slot.episode, len(atlases), starts)
             slot.key, slot.map_index, slot.nation = drawn
@@ -68,6 +67,7 @@ def run_range(
         atlas, board, nation = atlases[slot.map_index], war.board, slot.nation
         paid, orders, refused = 0.0, 0, 0
         if task == STEP:
+            warm(war, HOT_BYTES)
             paid, orders, refused = decide(
                 war, atlas, rules[0], form, nation, actions[index], slot.rows
             )

@@ -31,6 +31,7 @@ from nations_royale_env.players.table import Table
 from nations_royale_env.records import Array
 
 Step = tuple[Any, float, bool, bool, dict[str, Any]]
+_ROW_BYTES = ROW.itemsize
 _OVER, _OUT_OF_SPACE = -1, -2
 
 
@@ -51,7 +52,7 @@ class NationsRoyaleEnv(gymnasium.Env[Any, Any]):
         # Numbers in and tensors out, with no rival to ask, is one kernel call.
         self._is_plain = not self._rivals and settings.observation_mode in ("tensor", "flat")
         self._action_shape = (len(self._codec.limits),)
-        self._row_bytes = np.zeros(MAX_ORDERS * ROW.itemsize, np.uint8)
+        self._row_bytes = np.zeros(MAX_ORDERS * _ROW_BYTES, np.uint8)
         self._war: War | None = None
         self._seed: int | None = None
         self._episode = 0
@@ -78,7 +79,7 @@ class NationsRoyaleEnv(gymnasium.Env[Any, Any]):
 
     def step(self, action: Any) -> Step:
         """Take a value of the action space, a list of orders or a reply text; let 5 s pass."""
-        war = self.war
+        war = self._war or self.war
         if self._is_plain and (
             type(action) is np.ndarray or not (isinstance(action, str) or holds_orders(action))
         ):
@@ -173,7 +174,7 @@ class NationsRoyaleEnv(gymnasium.Env[Any, Any]):
             raise war_is_over() if outcome == _OVER else out_of_range(action, self._codec.limits)
         war.forget_refusals()
         if orders:
-            war.log.append(row_bytes.tobytes()[: orders * ROW.itemsize])
+            war.log.append(row_bytes.tobytes()[: orders * _ROW_BYTES])
         info = info_of(OUTCOMES[outcome], score, share, orders, refused)
         return layout.observation_in(buffer), reward, outcome != 0, False, info
 
