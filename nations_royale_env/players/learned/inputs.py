@@ -10,10 +10,8 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from nations_royale_env.encoding.features import (
-    GAME_ROW,
+    FEATURES,
     GOLD_SCALE,
-    NATION_ROW,
-    PROVINCE_ROW,
     TROOP_SCALE,
 )
 from nations_royale_env.engine.economy import CAMP, MUSTER
@@ -47,6 +45,7 @@ from nations_royale_env.records import Array, new_records
 
 _FRONT_DEPTH, _PRIZE_BORDERS, _HOME_BORDERS = 2, 4, 6
 _GROWTH_PER_BORDER = 10  # troops, at a "growth" of 1
+_ROWS = {key: np.dtype([(name, np.float32) for name in names]) for key, names in FEATURES.items()}
 
 
 class Inputs(NamedTuple):
@@ -72,8 +71,7 @@ class Reader:
 
     def read(self, observation: dict[str, Array], neighbours: Array) -> Inputs:
         """Both have a batch axis, which for `neighbours` may be 1. Each read reuses the arrays."""
-        layouts = {"game": GAME_ROW, "nations": NATION_ROW, "provinces": PROVINCE_ROW}
-        games, nations, lands = (observation[key].view(row)[..., 0] for key, row in layouts.items())
+        games, nations, lands = (observation[key].view(row)[..., 0] for key, row in _ROWS.items())
         rows, boards, starts, provinces, links, link_starts = self._room
         named = rows.view(PROVINCE_LAYOUT)[:, 0], boards.view(BOARD_LAYOUT)[:, 0]
         if not np.array_equal(neighbours, self._graphs):
