@@ -48,7 +48,7 @@ def same(first, second):
     """Are two observations, infos or steps equal in every number, shape and dtype?"""
     if isinstance(first, dict):
         return first.keys() == second.keys() and all(same(first[k], second[k]) for k in first)
-    if isinstance(first, tuple) or getattr(first, "dtype", None) == object:
+    if isinstance(first, tuple) or (isinstance(first, np.ndarray) and first.dtype.kind == "O"):
         return all(same(a, b) for a, b in zip(first, second, strict=True))
     return np.asarray(first).dtype == np.asarray(second).dtype and np.array_equal(first, second)
 
