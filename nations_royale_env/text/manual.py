@@ -55,16 +55,18 @@ dies wearing the garrison down.
 
 Buildings are ready at once and change hands with the province:
 - {barracks}: +{rules.barracks_growth / TROOP:g} growth and +{rules.barracks_cap} cap a level.
-- {fort}: +{rules.fort_defence_percent}% defence a level.
+- {fort}: +{rules.fort_defence_percent}% defence a level. Forts fall when a column takes their \
+province.
 - {town}: +{rules.town_income} gold a second a level.
 - {camp}: aim it at any province, however far, and it fights its way there by itself. Every \
 {_seconds(CAMP_TICKS)} it strikes the next province on the way with {rules.camp_share_percent}% of \
 your garrisons within {rules.camp_reach} borders of that province, up to \
 {rules.camp_most_percent}% of the cost, if they suffice and no column of yours is bound there. \
-Every capital starts with one.
-- {muster}: aim it at an own or bordering province. Every {_seconds(MUSTER_TICKS)} it sends there \
-what your garrisons within {rules.muster_reach} borders of the muster hold above \
-{rules.muster_reserve_percent}% of their caps. A province holds one camp or one muster."""
+Then {rules.camp_recruits} free recruits join the column. Every capital starts with one.
+- {muster}: aim it at an own or bordering province. Every {_seconds(MUSTER_TICKS)} it then adds \
+{rules.muster_recruits} free recruits to its garrison, and sends to its aim what your garrisons \
+within {rules.muster_reach} borders of the muster hold above {rules.muster_reserve_percent}% of \
+their caps. A province holds one camp or one muster."""
 
 
 def orders_text() -> str:

@@ -34,6 +34,7 @@ def _check_column_lists(board):
     on_wheel, bound = (board.columns[link].tolist() for link in ("next_on_wheel", "next_bound"))
     waiting, free = _chains(board.first_landing, on_wheel), _chains([board.free_column], on_wheel)
     assert sorted(waiting + free) == list(range(1, board.last_used_column + 1))
+    assert board.column_count == len(waiting)
     assert sorted(_chains(board.first_bound, bound)) == sorted(waiting)
 
 

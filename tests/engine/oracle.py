@@ -20,6 +20,7 @@ from nations_royale_env.engine.rules import (
     TROOP,
     WAR_TICKS,
 )
+from nations_royale_env.engine.state import POSTS_COLUMN_LIMIT
 from nations_royale_env.game.balance import rules_of
 from nations_royale_env.game.orders import BUILDINGS, Build, Rally, Send
 
@@ -220,13 +221,14 @@ class Oracle:
         halved = in_group and self.is_own_capital(p)
         return self.provinces[p].troops // TROOP * share // (200 if halved else 100)
 
-    def march(self, nation, target, gifts):
+    def march(self, nation, target, gifts, recruits=0):
         routes = self.routes(nation, target)
         farthest = max(routes[p] for p, troops in gifts.items() if troops)
         for p, troops in gifts.items():
             self.provinces[p].troops -= troops * TROOP
         lands_tick = self.tick + farthest * BORDER_TICKS
-        troops = sum(gifts.values()) * TROOP
+        troops = (sum(gifts.values()) + recruits) * TROOP
+        self.troop_ledger["recruited"] += recruits * TROOP
         self.columns.append(Column(nation, troops, target, self.tick, lands_tick))
 
     # Time
@@ -244,9 +246,11 @@ class Oracle:
         for nation in [] if self.over else seating:
             for p in self.land_of(nation):
                 built, aim = self.provinces[p].built, self.provinces[p].aim
-                if aim is not None and built["camp"] and self.tick % CAMP_TICKS == 0:
+                if aim is None or len(self.columns) >= POSTS_COLUMN_LIMIT:
+                    continue
+                if built["camp"] and self.tick % CAMP_TICKS == 0:
                     self.strike(nation, p, aim)
-                if aim is not None and built["muster"] and self.tick % MUSTER_TICKS == 0:
+                if built["muster"] and self.tick % MUSTER_TICKS == 0:
                     self.muster(nation, p, aim)
 
     def pay(self):
@@ -265,6 +269,7 @@ class Oracle:
         elif column.troops > self.strength(p):
             self.troop_ledger["killed"] -= province.troops + self.strength(p)
             province.troops = column.troops - self.strength(p)
+            province.built["fort"] = 0
             self.capture(p, column.nation)
         else:
             worn = column.troops * 100 // self.defence_percent(p)
@@ -340,9 +345,12 @@ class Oracle:
             offer = self.gift(p, self.number("camp_share_percent"), True)
             gifts[p] = min(offer, most - sum(gifts.values()))
         if sum(gifts.values()) >= self.cost(target):
-            self.march(nation, target, gifts)
+            self.march(nation, target, gifts, self.number("camp_recruits"))
 
     def muster(self, nation, muster, aim):
+        recruits = self.number("muster_recruits") * TROOP
+        self.provinces[muster].troops += recruits
+        self.troop_ledger["recruited"] += recruits
         routes, gifts = self.routes(nation, aim), {}
         for p in (muster, *self.group(nation, muster, self.number("muster_reach"))):
             if p in routes and p != aim:

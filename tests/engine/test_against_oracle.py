@@ -152,7 +152,7 @@ def test_wars_that_reach_every_rule_match_the_oracle():
         seen.update(entry for entry, troops in twins.oracle.troop_ledger.items() if troops)
     not_of_the_board = {"TOO_MANY_COLUMNS", "TOO_MANY_ORDERS", "UNREADABLE"}
     assert {code.name for code in (*Refusal, *Happening)} - not_of_the_board <= set(seen)
-    assert {"won", "lost", "outlasted", "halved", "disbanded"} <= set(seen)
+    assert {"won", "lost", "outlasted", "halved", "disbanded", "recruited"} <= set(seen)
 
 
 def test_a_war_from_its_opening_to_the_time_limit_matches_the_oracle():

@@ -70,6 +70,12 @@ def test_a_commander_that_likes_the_player_as_prey_hunts_it_from_farther(liking_
     assert next_target(war) == target
 
 
+@pytest.mark.parametrize(("liking_percent", "target"), [(300, "A"), (100, "C")])
+def test_a_commander_that_likes_the_player_as_prey_pays_more_for_its_land(liking_percent, target):
+    war = facing("R-A-B-C", {"liking_percent": liking_percent}, red="A", B=MANY, A=20, C=15)
+    assert next_target(war) == target
+
+
 @pytest.mark.parametrize(
     ("aggression", "troops", "attacks"),
     [(100, 110, True), (100, 109, False), (0, 150, True), (0, 149, False)],
@@ -152,6 +158,14 @@ def test_marching_on_a_commander_ends_its_grace_and_nobody_elses():
     war = facing("R-A-B, A-G", LONG_GRACE, red="A", A=100, B=MANY, G=100)
     war.give(Send("A", "G", 1))
     assert next_target(war) is None
+
+
+def test_landing_on_a_commander_that_came_first_ends_its_grace_too():
+    war = facing("R-A-T-B", LONG_GRACE, red="A", A=100, B=MANY, T=MANY)
+    war.give(Send("A", "T", 1))
+    war.hand_over("T", BLUE)
+    assert next_target(war, patience=BORDER_TICKS - 1) is None
+    assert next_target(war) == "A"
 
 
 def test_grace_does_not_cover_other_commanders():

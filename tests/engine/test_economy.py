@@ -147,7 +147,7 @@ def test_building_on_land_that_is_not_yours_is_refused(province):
     assert war.give(Build(province, "town")) == Refusal.NOT_YOURS
 
 
-def test_buildings_stay_when_a_province_changes_hands_but_its_aim_is_cleared():
+def test_a_stormed_province_keeps_every_building_but_its_forts_and_loses_its_aim():
     war = arrange("R-A-B", blue="A", R=MANY)
     war.build("A", "barracks", "fort", "town", "camp")
     war.give(Rally("A", "B"), by=BLUE)
@@ -155,9 +155,28 @@ def test_buildings_stay_when_a_province_changes_hands_but_its_aim_is_cleared():
     war.give(Send("R", "A"))
     war.wait(2 * SECOND)
     assert war.owner("A") == RED
-    assert war.view().buildings.tolist() == before.buildings.tolist()
+    assert before.buildings[war.at("A")].tolist() == [1, 1, 1, 1, 0]
+    assert war.view().buildings[war.at("A")].tolist() == [1, 0, 1, 1, 0]
     assert war.view().income == before.income + number("province_income") + number("town_income")
     assert war.view(RED).aims == war.view(BLUE).aims == {}
+
+
+def test_every_fort_falls_when_a_province_is_stormed():
+    war = arrange("R-A-B", blue="A", R=MANY)
+    war.build("A", *["fort"] * top_level("fort"))
+    war.give(Send("R", "A"))
+    war.wait(2 * SECOND)
+    assert (war.owner("A"), war.cost("A")) == (RED, war.troops("A") + 1)
+    assert not war.view().buildings[war.at("A")].any()
+
+
+def test_a_fort_stands_through_an_attack_that_fails():
+    war = arrange("R-A-B", blue="A", R=10, A=MANY)
+    war.build("A", "fort")
+    war.give(Send("R", "A"))
+    war.wait(2 * SECOND)
+    assert war.troops("A") < MANY
+    assert war.view().buildings[war.at("A")].tolist() == [0, 1, 0, 0, 0]
 
 
 def test_only_commanders_grow_at_the_tiers_pace():

@@ -8,6 +8,7 @@ from nations_royale_env.game.orders import Rally, Send
 from tests.engine.positions import BLUE, MANY, RED, arrange, number
 
 CAMP_OFFER = MANY * number("camp_share_percent") // 100
+CAMP_RECRUITS, MUSTER_RECRUITS = number("camp_recruits"), number("muster_recruits")
 
 
 def after_a_strike(war, aim="B"):
@@ -25,6 +26,10 @@ def after_a_muster(war, aim):
 
 def most_for(cost):
     return cost * number("camp_most_percent") // 100
+
+
+def column_for(cost):
+    return most_for(cost) + CAMP_RECRUITS
 
 
 def surplus(war, province):
@@ -53,7 +58,7 @@ def test_a_camp_aimed_at_nothing_or_itself_stands_down(aim):
 
 def test_a_camp_strikes_at_the_first_province_not_held_on_the_way_to_its_aim():
     war = arrange("Aside-R-A-T-N-B", red="A", A=MANY, T=9, Aside=0)
-    assert after_a_strike(war) == [("T", most_for(10))]
+    assert after_a_strike(war) == [("T", column_for(10))]
 
 
 def test_camps_strike_every_3_s_of_the_war_clock_whenever_they_were_aimed():
@@ -70,19 +75,18 @@ def test_camps_strike_every_3_s_of_the_war_clock_whenever_they_were_aimed():
 @pytest.mark.parametrize(("paths", "target"), [("R-A-B, R-C-B", "A"), ("R-C-B, R-A-B", "C")])
 def test_of_two_equal_ways_a_camp_takes_that_of_the_lower_province(paths, target):
     war = arrange(paths, R=MANY, A=9, C=9)
-    assert after_a_strike(war) == [(target, most_for(10))]
+    assert after_a_strike(war) == [(target, column_for(10))]
 
 
 def test_a_camps_way_is_the_quickest_whoever_holds_it():
     war = arrange("R~A~B, R-T-N-B", red="A", R=MANY, T=9)
-    assert after_a_strike(war) == [("T", most_for(10))]
+    assert after_a_strike(war) == [("T", column_for(10))]
 
 
 def test_a_camp_draws_on_the_nearest_garrisons_first():
     war = arrange("R-C-A-T-B", red="C A", R=MANY, C=MANY, A=MANY, T=CAMP_OFFER - 1)
-    assert after_a_strike(war) == [
-        ("T", min(most_for(CAMP_OFFER), 2 * CAMP_OFFER + CAMP_OFFER // 2))
-    ]
+    levied = min(most_for(CAMP_OFFER), 2 * CAMP_OFFER + CAMP_OFFER // 2)
+    assert after_a_strike(war) == [("T", levied + CAMP_RECRUITS)]
     assert war.troops("A") == MANY - CAMP_OFFER <= war.troops("C") < war.troops("R")
 
 
@@ -92,9 +96,27 @@ def test_a_camps_column_does_not_wait_for_garrisons_that_it_does_not_need():
     assert (war.view().columns[0].lands_tick, war.troops("R")) == (war.tick + BORDER_TICKS, MANY)
 
 
-@pytest.mark.parametrize(("short", "columns"), [(0, [("T", CAMP_OFFER // 2)]), (1, [])])
-def test_a_camp_spares_the_capital_as_a_group_does_and_strikes_only_with_enough(short, columns):
-    assert after_a_strike(arrange("R-T-B", R=MANY, T=CAMP_OFFER // 2 - 1 + short)) == columns
+def test_a_camp_spares_the_capital_as_a_group_does():
+    war = arrange("R-T-B", R=MANY, T=CAMP_OFFER // 2 - 1)
+    assert after_a_strike(war) == [("T", CAMP_OFFER // 2 + CAMP_RECRUITS)]
+
+
+def test_a_camp_strikes_only_if_the_garrisons_suffice_without_its_recruits():
+    war = arrange("R-T-B", R=MANY, T=CAMP_OFFER // 2)
+    assert (after_a_strike(war), war.troops("R")) == ([], MANY)
+
+
+def test_a_camps_recruits_come_from_no_garrison():
+    war = arrange("R-T-B", R=MANY, T=9)
+    ((_, troops),) = after_a_strike(war)
+    assert troops - (MANY - war.troops("R")) == CAMP_RECRUITS > 0
+
+
+def test_a_column_sent_by_hand_from_an_aimed_camp_gains_no_recruits():
+    war = arrange("R-T-B", R=MANY)
+    war.give(Rally("R", "B"))
+    war.give(Send("R", "T", 10))
+    assert war.marching() == [("T", MANY // 10)]
 
 
 @pytest.mark.parametrize(("beyond", "strikes"), [(0, True), (1, False)])
@@ -114,7 +136,7 @@ def test_a_camp_holds_back_while_an_own_column_is_bound_for_its_target():
 def test_a_rivals_column_does_not_hold_a_camp_back():
     war = arrange("R-T~B", R=MANY, T=9)
     war.give(Send("B", "T"), by=BLUE)
-    assert after_a_strike(war) == [("T", most_for(10))]
+    assert after_a_strike(war) == [("T", column_for(10))]
 
 
 def test_a_camp_rests_once_the_whole_way_is_held_and_wakes_if_part_is_lost():
@@ -129,7 +151,7 @@ def test_a_captured_camp_serves_its_new_owner():
     war = arrange("R-A-B-T", blue="A", red="B", B=MANY, T=9)
     assert war.give(Rally("B", "T"), by=RED) == Refusal.NONE
     war.wait(CAMP_TICKS)
-    assert war.marching() == [("T", most_for(10))]
+    assert war.marching() == [("T", column_for(10))]
 
 
 def test_a_muster_may_be_aimed_only_at_own_or_bordering_land():
@@ -141,11 +163,30 @@ def test_a_muster_may_be_aimed_only_at_own_or_bordering_land():
 
 def test_every_5_s_a_muster_sends_what_is_above_the_reserve_though_it_cannot_win():
     war = arrange("R-M-T-B", red="M", R=MANY, M=MANY, T=9 * MANY)
-    assert after_a_muster(war, "T") == [("T", surplus(war, "R") + surplus(war, "M"))]
+    troops = surplus(war, "R") + surplus(war, "M") + MUSTER_RECRUITS
+    assert after_a_muster(war, "T") == [("T", troops)]
     assert war.view().columns[0].left_tick == 5 * SECOND
     war.station(M=MANY)
     war.wait(MUSTER_TICKS)
     assert [column.left_tick for column in war.view().columns] == [10 * SECOND]
+
+
+def test_a_musters_recruits_join_its_garrison_before_it_levies():
+    war = arrange("R-N-M-T-B", red="M", M=MANY, T=9 * MANY)
+    assert after_a_muster(war, "T") == [("T", surplus(war, "M") + MUSTER_RECRUITS)]
+    assert war.troops("M") == MANY - surplus(war, "M")
+
+
+def test_an_aimed_muster_recruits_even_past_the_cap_and_with_nothing_to_send():
+    war = arrange("R-N-M-A-B", red="M", M=MANY)
+    assert after_a_muster(war, "R") == []
+    war.wait(MUSTER_TICKS)
+    assert war.troops("M") - MANY == 2 * MUSTER_RECRUITS > 0
+
+
+def test_an_idle_muster_recruits_nobody():
+    war = arrange("R-M-B", red="M", M=MANY)
+    assert (after_a_muster(war, None), war.troops("M")) == ([], MANY)
 
 
 def test_a_muster_draws_on_garrisons_within_its_reach_of_itself():

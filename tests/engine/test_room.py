@@ -9,11 +9,12 @@ from nations_royale_env.engine.rules import (
     CAMP_TICKS,
     MAX_GROWTH_PERCENT,
     MAX_PLAN_TICKS,
+    MUSTER_TICKS,
     SECOND,
     TROOP,
     WAR_TICKS,
 )
-from nations_royale_env.engine.state import COLUMN_SLOTS, MAX_EVENTS, WarState
+from nations_royale_env.engine.state import COLUMN_SLOTS, MAX_EVENTS, POSTS_COLUMN_LIMIT, WarState
 from nations_royale_env.errors import InputError
 from nations_royale_env.game.balance import make_rules, tempers
 from nations_royale_env.game.orders import Rally, Send
@@ -51,15 +52,18 @@ def test_a_full_column_table_is_a_named_refusal_that_loses_no_troop():
     assert flood(war, ROOM) == Refusal.NONE
 
 
-def test_a_camp_waits_while_the_column_table_is_full():
-    war = arrange("A~R-T-B", red="A")
-    flood(war, ROOM)
-    war.station(R=MANY)
-    war.give(Rally("R", "B"))
-    war.wait(CAMP_TICKS)
-    assert (len(war.marching()), war.troops("R")) == (ROOM, MANY)
-    war.wait(CAMP_TICKS)
-    assert [target for target, _ in war.marching()] == ["T"]
+@pytest.mark.parametrize(("post", "ticks"), [("camp", CAMP_TICKS), ("muster", MUSTER_TICKS)])
+@pytest.mark.parametrize(("short", "acts"), [(1, True), (0, False)])
+def test_a_post_waits_while_too_many_columns_march(post, ticks, short, acts):
+    war = arrange("A~C~R-P-T-B", red="A C P", P=MANY, T=9)
+    war.build("P", post)
+    war.give(Rally("P", "T"))
+    war.wait(ticks - 1)
+    flood(war, POSTS_COLUMN_LIMIT - short)
+    war.wait(1)
+    assert ("T" in dict(war.marching()), war.troops("P") != MANY) == (acts, acts)
+    war.wait(4 * BORDER_TICKS + ticks)
+    assert war.troops("P") < MANY
 
 
 def test_the_slots_of_disbanded_columns_come_free_again():
@@ -92,13 +96,25 @@ def test_events_that_do_not_fit_are_counted_and_still_happen():
 
 
 def most_troops():
-    """In thousandths: all that the largest map could ever hold, fully built from the start."""
+    """In thousandths: all that one player's war on the largest map, fully built, could raise.
+
+    Only a player's posts recruit, and each camp needs a target of its own that is not the player's.
+    """
     growth = number("growth_by_size", 3) + top_level("barracks") * number("barracks_growth")
-    growth = MAX_PROVINCES * growth + MAX_NATIONS * number("capital_growth")
+    growth, speed = growth * (WAR_TICKS // SECOND), MAX_GROWTH_PERCENT / 100
+    camp = number("camp_recruits") * TROOP * (WAR_TICKS // CAMP_TICKS)
+    muster = number("muster_recruits") * TROOP * (WAR_TICKS // MUSTER_TICKS)
+
+    def raised(own):
+        others = MAX_PROVINCES - own
+        camps = min(own, others) * (camp > muster)
+        return (own + others * speed) * growth + camps * camp + (own - camps) * muster
+
+    capitals = MAX_NATIONS * number("capital_growth") * speed * (WAR_TICKS // SECOND)
     neutral = number("neutral_troops") + number("neutral_troops_spread")
     neutral += 3 * number("neutral_troops_per_size")
     opening = MAX_PROVINCES * max(neutral, number("capital_troops")) * TROOP
-    return opening + growth * MAX_GROWTH_PERCENT // 100 * (WAR_TICKS // SECOND)
+    return int(opening + capitals + max(map(raised, range(MAX_PROVINCES + 1))))
 
 
 def test_every_troop_that_a_war_could_raise_fits_in_one_garrison_and_one_battle():
@@ -110,6 +126,7 @@ def test_every_troop_that_a_war_could_raise_fits_in_one_garrison_and_one_battle(
     war.wait(BORDER_TICKS)
     assert war.troops("A") in (troops - cost, troops - cost + 1)
     war.station(A=troops)
+    war.build("A", *["fort"] * top_level("fort"))
     defence = 100 + top_level("fort") * number("fort_defence_percent")
     assert war.cost("A") == troops * defence // 100 + 1
 

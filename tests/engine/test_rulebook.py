@@ -7,7 +7,7 @@ import pytest
 
 from nations_royale_env.engine.codes import Refusal
 from nations_royale_env.engine.rules import TROOP
-from nations_royale_env.engine.state import COLUMN_SLOTS, MAX_EVENTS
+from nations_royale_env.engine.state import COLUMN_SLOTS, MAX_EVENTS, POSTS_COLUMN_LIMIT
 from tests.engine.positions import number, price, top_level
 
 RULEBOOK = Path(__file__).parents[2] / "docs" / "rules.md"
@@ -52,6 +52,8 @@ def others():
         ("a war camp's group", f"within {number('camp_reach')} borders of its target"),
         ("a war camp's share", f"{number('camp_share_percent')}%"),
         ("a war camp's most", f"{number('camp_most_percent')}% of the cost to take"),
+        ("a war camp's recruits", f"{number('camp_recruits')} in each column"),
+        ("a muster's recruits", f"{number('muster_recruits')} each time that it acts"),
         ("a muster's reach", f"within {number('muster_reach')} borders of the muster"),
         ("a muster's reserve", f"{number('muster_reserve_percent')}% of each garrison's cap"),
     )
@@ -59,7 +61,8 @@ def others():
 
 def room():
     return table(
-        ("columns on the march", COLUMN_SLOTS - 1, "SEND is refused; camps and musters wait."),
+        ("columns on the march", COLUMN_SLOTS - 1, "SEND is refused."),
+        ("the same, for camps and musters", POSTS_COLUMN_LIMIT, "They wait, and recruit nobody."),
         ("events since the last decision", MAX_EVENTS, "`view.events_dropped` counts the rest."),
     )
 

@@ -84,6 +84,13 @@ def test_the_columns_of_a_nation_that_goes_out_disband():
     assert war.owner("B") == RED
 
 
+def test_annexed_forts_stand():
+    war = blue_has_lost_its_capital()
+    war.build("E", "fort")
+    war.wait(RETAKE_TICKS)
+    assert (war.owner("E"), war.view().buildings[war.at("E")].tolist()) == (RED, [0, 1, 0, 0, 0])
+
+
 def test_annexed_camps_lose_their_aims():
     war = blue_has_lost_its_capital(E=0, N=MANY)
     war.build("E", "camp")

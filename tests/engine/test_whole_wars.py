@@ -30,8 +30,9 @@ def troops_in_play(war, view):
     return int(war.state[0].board.garrison.sum(dtype=np.int64)) + marching * TROOP
 
 
-def worth_of_buildings(view):
-    levels = view.buildings
+def worth_of_buildings(view, stormed=()):
+    levels = view.buildings.copy()
+    levels[list(stormed), BUILDINGS.index("fort")] = 0
     return int((levels * (levels + 1) // 2 @ [price(kind) for kind in BUILDINGS]).sum())
 
 
@@ -55,7 +56,9 @@ def test_commanders_make_and_lose_no_troop_and_no_gold_outside_the_rules(world, 
             gold += income_of_all(before)
         war.step({}, ticks=1)
         after = war.view()
-        assert gold - seats["gold"].sum() == worth_of_buildings(after) - worth_of_buildings(before)
+        stormed = [e.province for e in after.events if e.happening == Happening.CAPTURED]
+        spent = worth_of_buildings(after) - worth_of_buildings(before, stormed)
+        assert gold - seats["gold"].sum() == spent
         battles = [event for event in after.events if event.happening in BATTLES]
         killed = sum(e.troops + e.garrison_before - e.garrison_after for e in battles) * TROOP
         unexplained = troops - killed - troops_in_play(war, after)

@@ -28,7 +28,7 @@ ORDERS = [
     Send(within="all", target=1, share=50),
     Build(0, "fort"),
     Rally(0, None),
-    Rally(0, 4),
+    Rally(0, 5),
     Void(Refusal.UNREADABLE),
 ]
 
