@@ -2,3 +2,39 @@
 
 python baselines/ablations.py
 """
+
+import mindless
+import numpy as np
+from trials import REPORTING_SEEDS, expert_with, trial
+
+import nations_royale_env as nr
+from nations_royale_env.game.orders import BUILDINGS
+from nations_royale_env.game.tiers import SCORED_TIERS
+
+ABLATION_WARS = 5000
+MINDLESS_WARS = 200
+TIERS = ("extreme", "brutal")  # the expert wins nearly every war below these, with or without
+
+
+def ablate() -> None:
+    seeds = range(REPORTING_SEEDS, REPORTING_SEEDS + ABLATION_WARS)
+    whole = [100 * trial("expert", tier, seeds).score for tier in TIERS]
+    print("| barred from |", " | ".join(TIERS), "|\n|---|---|---|")
+    print("| nothing |", " | ".join(f"{scores.mean():.1f}" for scores in whole), "|")
+    for bit, name in enumerate([*BUILDINGS, "RALLY"]):
+        barred = [100 * trial(expert_with({"barred": 1 << bit}), t, seeds).score for t in TIERS]
+        changes = np.subtract(barred, whole)
+        cells = (f"{c.mean():+.1f} ± {1.96 * c.std() / len(c) ** 0.5:.1f}" for c in changes)
+        print(f"| {name} |", " | ".join(cells), "|", flush=True)
+
+
+def score_the_mindless() -> None:
+    seeds = range(REPORTING_SEEDS, REPORTING_SEEDS + MINDLESS_WARS)
+    for player in ("reference_clocked", "random", mindless.rolling_stack, mindless.camps_only):
+        scores = {t: [nr.play(player, t, seed=seed).score for seed in seeds] for t in SCORED_TIERS}
+        print(f"{getattr(player, '__name__', player)}: {nr.score(scores).value:.1f}", flush=True)
+
+
+if __name__ == "__main__":
+    ablate()
+    score_the_mindless()

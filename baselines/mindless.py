@@ -26,4 +26,6 @@ def camps_only(view: View) -> list[Order]:
     idle = [camp for camp in camps if view.aims.get(camp) not in capitals]
     if not capitals:
         return []
-    return [nr.Rally(camp, min(capitals, key=view.distances(camp).__getitem__)) for camp in idle[:8]]
+    return [
+        nr.Rally(camp, min(capitals, key=view.distances(camp).__getitem__)) for camp in idle[:8]
+    ]

@@ -1,14 +1,18 @@
 """The `nations-royale` command."""
 
 import sys
-from importlib import import_module
-from importlib.util import find_spec
+from typing import NoReturn
 
 import typer
 
+from nations_royale_env.cli.arena import arena
+from nations_royale_env.cli.bench import bench
+from nations_royale_env.cli.fit import fit
+from nations_royale_env.cli.play import play
+from nations_royale_env.cli.replay import replay
+from nations_royale_env.cli.report import report
+from nations_royale_env.cli.serve import serve
 from nations_royale_env.errors import InputError, UnfinishedError
-
-_COMMANDS = ("play", "replay", "bench", "report", "serve", "fit", "arena")
 
 app = typer.Typer(
     help="Fight, watch and score wars of Nations Royale.",
@@ -16,25 +20,24 @@ app = typer.Typer(
     add_completion=False,
     pretty_exceptions_enable=False,
 )
-
-
-@app.callback()
-def _root() -> None:
-    pass
-
-
-for _name in _COMMANDS:
-    if find_spec(f"nations_royale_env.cli.{_name}"):
-        _command = getattr(import_module(f"nations_royale_env.cli.{_name}"), _name)
-        if isinstance(_command, typer.Typer):
-            app.add_typer(_command, name=_name)
-        else:
-            app.command()(_command)
+for command in (play, replay, bench, report, serve, fit):
+    app.command()(command)
+app.add_typer(arena, name="arena")
 
 
 def main() -> None:
+    """Run a command. A user's mistake ends in one line and code 2; an unfinished run in code 1."""
     try:
-        app(prog_name="nations-royale")
+        sys.exit(app(prog_name="nations-royale", standalone_mode=False))
     except (InputError, UnfinishedError) as error:
-        print(f"error: {error}", file=sys.stderr)
-        sys.exit(2 if isinstance(error, InputError) else 1)
+        _fail(str(error), 2 if isinstance(error, InputError) else 1)
+    except typer.Abort:
+        _fail("stopped", 1)
+    except typer.TyperException as error:  # a wrong option, which typer would draw in a box
+        _fail(getattr(error, "format_message", error.__str__)(), 2)
+
+
+def _fail(message: str, code: int) -> NoReturn:
+    if message:  # a bare command has printed its help instead
+        print(f"error: {message}", file=sys.stderr)
+    sys.exit(code)

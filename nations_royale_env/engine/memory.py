@@ -8,7 +8,7 @@ from numba import from_dtype
 from numba.core import cgutils, types
 
 from nations_royale_env.jit import compiles
-from nations_royale_env.records import CACHE_LINE, Record, dtype_of, new_records
+from nations_royale_env.records import CACHE_LINE, Record, new_records
 
 Kind = TypeVar("Kind", bound=Record)
 _BYTES = ir.IntType(8).as_pointer()
@@ -35,7 +35,7 @@ def local(record: type[Kind]) -> Callable[[], Kind]:
     def new() -> Kind:
         return new_records(record, 1)[0]
 
-    kind = from_dtype(dtype_of(record))
+    kind = from_dtype(new_records(record, 0).dtype)
 
     @compiles(new, kind)
     def _new(context: Any, builder: Any) -> Any:

@@ -3,11 +3,12 @@
 import numpy as np
 
 from nations_royale_env.encoding.actions import encode
-from nations_royale_env.encoding.codec import Codec, Form
+from nations_royale_env.encoding.codec import Codec
 from nations_royale_env.encoding.masks import write_mask
 from nations_royale_env.engine.orders import read_row
 from nations_royale_env.engine.rules import Rules
 from nations_royale_env.engine.state import Atlas, Board, OrderRow, Outlook, Seat
+from nations_royale_env.errors import InputError, quoted
 from nations_royale_env.jit import entry_kernel, kernel
 from nations_royale_env.limits import MAX_ORDERS
 from nations_royale_env.players.mind import Mind, Script
@@ -31,7 +32,10 @@ def choose_actions(
     scratch = new_records(Outlook, 1), new_records(OrderRow, MAX_ORDERS)
     mask = np.empty(codec.order_mask_length, np.bool_)
     minds = mind_of(scripted(player))
-    _choose(wars, atlases, rules, codec.forms, seats, minds, salt, *scratch, mask, actions)
+    if not _choose(wars, atlases, rules, codec.forms, seats, minds, salt, *scratch, mask, actions):
+        raise InputError(
+            f'{quoted(player)} gives orders that are no moves; use action_mode="orders"'
+        )
     return actions[:, 0] if len(codec.limits) == 1 else actions
 
 
@@ -48,7 +52,8 @@ def _choose(
     rows: Array,
     mask: Array,
     actions: Array,
-) -> None:
+) -> bool:
+    """Say whether the action space could express every order."""
     form, mind = forms[0], minds[0]
     for index in range(len(seats)):
         war, atlas, nation = wars[seats[index, 0]], atlases[seats[index, 1]], seats[index, 2]
@@ -61,14 +66,10 @@ def _choose(
             count = plan_pass(
                 atlas, rules[0], board, seat, mind, sketches[0], rows[: form.max_orders]
             )
-            _encode_rows(atlas, form, rows[:count], action)
-
-
-@kernel
-def _encode_rows(atlas: Atlas, form: Form, rows: Array, action: Array) -> None:
-    slot = 0
-    for index in range(len(rows)):
-        slot += encode(atlas, read_row(rows[index]), form.as_moves, action, slot)
+            for slot in range(count):
+                if not encode(atlas, read_row(rows[slot]), form.as_moves, action, slot):
+                    return False
+    return True
 
 
 @kernel

@@ -30,7 +30,7 @@ class Campaign(BaseModel):
     map: str | Path | Map = "world"
     nation: str | None = None
     pool_size: Annotated[int, Field(ge=1, le=MAX_POOL_SIZE)] = 64  # of generated maps
-    pool_seed: Annotated[int, Field(ge=0, lt=SEED_LIMIT)] = 0
+    pool_seed: Annotated[int, Field(ge=0, lt=2**32)] = 0
 
     @classmethod
     def of(cls, **keywords: Any) -> Self:
@@ -70,7 +70,7 @@ class Campaign(BaseModel):
         """Every map of a campaign has as many provinces and nations as this one."""
         if isinstance(self.map, Map):
             return self.map
-        return load_map(self.map, seed=self.pool_seed if self.is_generated else 0)
+        return load_map(self.map, seed=self._first_map_seed if self.is_generated else 0)
 
     @cached_property
     def starts(self) -> Array:
@@ -86,7 +86,7 @@ class Campaign(BaseModel):
     def map_at(self, index: int) -> Map:
         if index == 0 or isinstance(self.map, Map):
             return self.first_map
-        return load_map(self.map, seed=self.pool_seed + index)
+        return load_map(self.map, seed=self._first_map_seed + index)
 
     def setup(
         self, seed: int, episode: int = 0, seats: int | Sequence[str] = 1, hosted: bool = False
@@ -122,6 +122,10 @@ class Campaign(BaseModel):
         if war is not None and seed is not None:
             raise InputError("give either a war of the set or a seed, not both")
         return self.setup(0 if seed is None else seed) if war is None else self.set_war(war)
+
+    @property
+    def _first_map_seed(self) -> int:
+        return self.pool_seed * MAX_POOL_SIZE  # so that no two pools share a map
 
     @property
     def _is_world(self) -> bool:
