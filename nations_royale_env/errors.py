@@ -1,6 +1,7 @@
 """The two ways a call fails without it being a bug, and the wording that they share."""
 
 import difflib
+import re
 import reprlib
 from collections.abc import Iterable
 from importlib import import_module
@@ -25,7 +26,7 @@ class UnfinishedError(RuntimeError):
 
 def quoted(value: object) -> str:
     """Show a user's value in a message: short, on one line, with no control character."""
-    return _quoting.repr(value)
+    return re.sub(r"\n\s*", " ", _quoting.repr(value))  # arrays show on several lines
 
 
 def is_whole(value: object) -> TypeGuard[int]:

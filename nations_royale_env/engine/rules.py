@@ -18,7 +18,7 @@ CAMP_TICKS = 3 * SECOND
 MUSTER_TICKS = 5 * SECOND
 
 TROOP = 1000  # garrisons grow in thousandths; columns and players count whole troops
-# 512 provinces with every barracks, growing this fast for a whole war, stay within an int32.
+# All that 512 provinces with every barracks grow at this rate in a whole war fits one garrison.
 MAX_GROWTH_PERCENT = 200
 MAX_PLAN_TICKS = 200  # the slowest commander takes a quarter longer, and must fit the wheel
 

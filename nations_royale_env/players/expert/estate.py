@@ -32,22 +32,13 @@ def purchase(atlas: Atlas, rules: Rules, board: Board, seat: Seat, doctrine: Doc
     poor = board.income[nation] < doctrine.town_income and board.tick < doctrine.town_ticks
     if may(doctrine, TOWN) and poor:
         return buy_near_home(atlas, rules, board, seat, TOWN)
-    camps = count(_posts(board, nation, CAMP))
-    if (
-        _may_post(doctrine, CAMP)
-        and camps
-        < _wanted(provinces, doctrine.first_camp_provinces, doctrine.provinces_per_camp) + 1
-    ):
+    camps = 1 + _wanted(provinces, doctrine.first_camp_provinces, doctrine.provinces_per_camp)
+    if _lacks(board, nation, doctrine, CAMP, camps):
         site = _camp_site(atlas, board, nation)
         if site != NOWHERE:
             return buy_at(rules, board, seat, site, CAMP)
-    musters = count(_posts(board, nation, MUSTER))
-    if (
-        _may_post(doctrine, MUSTER)
-        and musters < doctrine.most_musters
-        and musters
-        < _wanted(provinces, doctrine.first_muster_provinces, doctrine.provinces_per_muster)
-    ):
+    musters = _wanted(provinces, doctrine.first_muster_provinces, doctrine.provinces_per_muster)
+    if _lacks(board, nation, doctrine, MUSTER, min(musters, doctrine.most_musters)):
         site = _muster_site(atlas, board, nation)
         if site != NOWHERE:
             return buy_at(rules, board, seat, site, MUSTER)
@@ -69,11 +60,11 @@ def aim_posts(atlas: Atlas, board: Board, nation: int, doctrine: Doctrine) -> Or
         return order
     capital = wide(atlas.capital[nation])
     homeward = board.province_count[nation] < doctrine.homeward_provinces
-    posts = only(capital) if homeward else front_of(atlas, board, nation)
-    posts &= in_reach(board, nation)
+    aims = only(capital) if homeward else front_of(atlas, board, nation)
+    aims &= in_reach(board, nation)
     for muster in members(musters):
-        if not load(board.aimed) & only(muster) and posts & ~only(muster):
-            return rally_order(muster, nearest(atlas, muster, posts & ~only(muster)))
+        if not load(board.aimed) & only(muster) and aims & ~only(muster):
+            return rally_order(muster, nearest(atlas, muster, aims & ~only(muster)))
     return no_order()
 
 
@@ -109,8 +100,9 @@ def _wanted(provinces: int, first: int, each: int) -> int:
 
 
 @kernel
-def _may_post(doctrine: Doctrine, post: int) -> bool:
-    return may(doctrine, post) and may(doctrine, RALLYING)
+def _lacks(board: Board, nation: int, doctrine: Doctrine, post: int, wanted: int) -> bool:
+    usable = may(doctrine, post) and may(doctrine, RALLYING)
+    return usable and count(_posts(board, nation, post)) < wanted
 
 
 @kernel
