@@ -30,10 +30,10 @@ NEVER = -1e4  # the logit of what cannot be drawn
 class Wars:
     """A native vector env, and what the network reads of it."""
 
-    def __init__(self, map, tier, count, seed, **keywords):
+    def __init__(self, map, tier, count, seed):
         self.env = gym.make_vec(
             "NationsRoyale-v1", count, map=map, tier=tier, num_threads=1, copy=False,
-            autoreset_mode="same_step", **keywords,
+            autoreset_mode="same_step",
         )  # fmt: skip
         self.observation, _ = self.env.reset(seed=seed)
         self.reader = Reader(*self.observation["provinces"].shape[:2])
@@ -44,10 +44,10 @@ class Wars:
         self.inputs = self.reader.read(self.observation, graphs)
         return tensors(self.inputs)
 
-    def draw(self, logits, rng, sharpness=1.0):
+    def draw(self, logits, rng):
         lots = rng.random((self.env.num_envs, MAX_ORDERS, 2))
         logits = Logits(*(part.detach().cpu().numpy() for part in logits))
-        return draw_moves(self.reader.charts, self.inputs, logits, lots, sharpness)
+        return draw_moves(self.reader.charts, self.inputs, logits, lots)
 
     def step(self, actions):
         """Return the rewards, which wars ended, and the scores of those."""
@@ -180,15 +180,3 @@ class Network(nn.Module):
         network = cls(len(weights["embed.bias"]), rounds_in(weights), len(weights["brief.bias"]))
         network.load_state_dict(weights)
         return network
-
-
-@torch.no_grad()
-def fight(network, map, tier, count, seed, sharpness=1.0, **keywords):
-    """The scores of the first wars of `count` seeds. A win scores 1, and nothing else over 0.5."""
-    wars, rng = Wars(map, tier, count, seed, **keywords), np.random.default_rng(seed)
-    scores = np.full(count, np.nan)
-    while np.isnan(scores).any():
-        draws = wars.draw(network.logits(*network(wars.read())), rng, sharpness)
-        _, ended, finals = wars.step(draws.actions)
-        scores[ended] = np.where(np.isnan(scores[ended]), finals, scores[ended])
-    return scores

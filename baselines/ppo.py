@@ -10,13 +10,10 @@ from itertools import accumulate
 
 import numpy as np
 import torch
-from network import DEVICE, Wars, fight, tensors
+from network import DEVICE, Wars, tensors
 from training_run import Run, add_run_options
-from trials import TUNING_SEEDS
 
 from nations_royale_env.players.learned.drawing import UNUSED
-
-CHECKING_WARS = 500
 
 
 def stage(text):
@@ -28,8 +25,7 @@ def parse_options(arguments=None):
     parser = argparse.ArgumentParser(description=__doc__)
     add_run_options(parser)
     add = parser.add_argument
-    add("--stage", type=stage, action="append", help="default: small:easy:1e6")
-    add("--until-won", type=float, help="stop once it wins this part of 500 held-out wars")
+    add("--stage", type=stage, action="append", help="default: small:extreme:3e5")
     add("--envs", type=int, default=128, help="for each tier")
     add("--steps", type=int, default=32, help="of each env, between updates")
     add("--epochs", type=int, default=1)
@@ -42,7 +38,7 @@ def parse_options(arguments=None):
     add("--entropy", type=float, default=0.005)
     add("--value-weight", type=float, default=10.0)
     options = parser.parse_args(arguments)
-    options.stage = options.stage or [stage("small:easy:1e6")]
+    options.stage = options.stage or [stage("small:extreme:3e5")]
     return options
 
 
@@ -97,13 +93,6 @@ def improve(run, steps, options):
     return {name: np.mean(values) for name, values in measures.items()}
 
 
-def wins_enough(network, map, tier, part):
-    """Wars in training end out of turn, so their rate is only a cue to look at held-out ones."""
-    scores = fight(network, map, tier, CHECKING_WARS, TUNING_SEEDS, pool_seed=TUNING_SEEDS)
-    print(f"won {np.mean(scores == 1):.1%} of {CHECKING_WARS} held-out wars")
-    return np.mean(scores == 1) >= part
-
-
 def main(arguments=None):
     options = parse_options(arguments)
     ends = list(accumulate(decisions for *_, decisions in options.stage))
@@ -118,11 +107,6 @@ def main(arguments=None):
                 run.set_rate(options.learning_rate * (1 - (1 - options.final_rate) * run.progress))
                 measures = improve(run, steps, options)
                 run.report(len(steps) * options.envs, map, scores, measures)
-
-                wins, goal = np.equal(scores[tiers[-1]], 1), options.until_won
-                promising = goal and len(wins) >= options.envs // 8 and wins.mean() >= goal
-                if promising and wins_enough(run.network, map, tiers[-1], goal):
-                    return
 
 
 if __name__ == "__main__":

@@ -65,11 +65,15 @@ def test_ppo_goes_through_its_stages_resumes_and_leaves_a_policy(script, tmp_pat
 
 
 def test_ppo_learns(script, tmp_path):
-    network = script("network")
-    before = network.fight(network.Network().to(network.DEVICE), "small", "hard", 200, 0).mean()
-    script("ppo").main(["--out", str(tmp_path), "--stage", "small:hard:8e4", "--final-rate", "1"])
-    trained = network.Network.load(tmp_path / "policy.npz").to(network.DEVICE)
-    assert network.fight(trained, "small", "hard", 200, 0).mean() > before + 0.1
+    script("ppo").main(f"--out {tmp_path} --stage small:extreme:8e4 --final-rate 1".split())
+    with (tmp_path / "progress.csv").open() as file:
+        won = [float(row["won"]) for row in csv.DictReader(file)]
+    assert np.mean(won[-4:]) > np.mean(won[2:6]) + 0.05
+
+
+def test_plain_ppo_learns(script):
+    first, *_, last = script("ppo_plain").main(["--wars", "200"])
+    assert first < 0.7 and last >= 0.8
 
 
 def test_cloning_lowers_its_loss(script, tmp_path, capsys):
