@@ -38,6 +38,16 @@ class Send:
             within=None if within is None else _within(within),
         )
 
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Send) and self._meaning() == other._meaning()
+
+    def __hash__(self) -> int:
+        return hash(self._meaning())
+
+    def _meaning(self) -> tuple[object, ...]:
+        """The order of the sources changes nothing, and replays do not keep it."""
+        return frozenset(self.sources or ()), self.target, self.share, self.within
+
 
 @dataclass(frozen=True, init=False)
 class Build:

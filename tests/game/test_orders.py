@@ -112,3 +112,8 @@ def test_orders_past_the_limit_become_refusals_and_unreadable_lines_use_up_none_
 @pytest.mark.parametrize(("given", "count"), [(None, 0), (Rally(0, 1), 1), (iter([Void()]), 1)])
 def test_a_policy_may_return_nothing_one_order_or_any_iterable(given, count):
     assert len(within_limit(given, 8)) == count
+
+
+def test_sends_that_name_the_same_sources_in_another_order_are_equal():
+    assert {Send([1, 2], 3, 50)} == {Send([2, 1], 3, 50)}
+    assert Send([1, 2], 3, 50) != Send([1], 3, 50)
