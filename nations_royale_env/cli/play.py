@@ -6,19 +6,18 @@ from typing import Annotated
 import typer
 
 from nations_royale_env.cli.showing import Html, Video, check_outputs, show
+from nations_royale_env.cli.war_options import Nation, Seed, Tier, WarNumber, World
 
 
 def play(
     player: Annotated[
         str, typer.Argument(help="A shipped player, a persona file, or module:callable.")
     ] = "reference",
-    tier: Annotated[str, typer.Option(help="easy, medium, hard, extreme or brutal.")] = "easy",
-    war: Annotated[int | None, typer.Option(help="A war of set v1, from 1 to 60.")] = None,
-    seed: Annotated[int | None, typer.Option(help="Or a seed's war; 0 by default.")] = None,
-    world: Annotated[
-        str, typer.Option("--map", help="world, duel, small, random or a map file.")
-    ] = "world",
-    nation: Annotated[str | None, typer.Option(help="The nation to play.")] = None,
+    tier: Tier = "easy",
+    war: WarNumber = None,
+    seed: Seed = None,
+    world: World = "world",
+    nation: Nation = None,
     save: Annotated[Path | None, typer.Option(help="Write the replay to this file.")] = None,
     html: Html = None,
     video: Video = None,

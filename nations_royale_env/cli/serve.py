@@ -9,17 +9,16 @@ from typing import Annotated
 
 import typer
 
+from nations_royale_env.cli.war_options import Nation, Seed, Tier, WarNumber, World
 from nations_royale_env.errors import InputError, require, unknown
 
 
 def serve(
-    tier: Annotated[str, typer.Option(help="easy, medium, hard, extreme or brutal.")] = "easy",
-    war: Annotated[int | None, typer.Option(help="A war of set v1, from 1 to 60.")] = None,
-    seed: Annotated[int | None, typer.Option(help="Or a seed's war; 0 by default.")] = None,
-    world: Annotated[
-        str, typer.Option("--map", help="world, duel, small, random or a map file.")
-    ] = "world",
-    nation: Annotated[str | None, typer.Option(help="The nation to play.")] = None,
+    tier: Tier = "easy",
+    war: WarNumber = None,
+    seed: Seed = None,
+    world: World = "world",
+    nation: Nation = None,
     clock: Annotated[
         str, typer.Option(help="real: real time, with pause. model: 8 orders every 5 s.")
     ] = "real",
