@@ -46,6 +46,13 @@ def persona_order(atlas: Atlas, rules: Rules, board: Board, seat: Seat, mind: Mi
 
 
 @kernel
+def focused_target(atlas: Atlas, board: Board, nation: int, hunt_troops: int) -> int:
+    """The bordering province that a persona attacks when it does not pick just any."""
+    prey = ripest_capital(atlas, board, nation, _BORDER_TROOPS, _ESTATE_TROOPS)
+    return best_target(atlas, board, open_targets(board, nation), prey, hunt_troops, 100)
+
+
+@kernel
 def _guard(atlas: Atlas, board: Board, nation: int, habits: Habits) -> Order:
     """Save the capital if it is in danger, or else push back a rival that has come next to it."""
     order = save_capital(atlas, board, nation, habits.capital_reach)
@@ -72,8 +79,7 @@ def _send(atlas: Atlas, board: Board, nation: int, mind: Mind) -> Order:
         if order.verb != Verb.WAIT:
             return order
     if chance(mind.stream, habits.focus_percent):
-        prey = ripest_capital(atlas, board, nation, _BORDER_TROOPS, _ESTATE_TROOPS)
-        target = best_target(atlas, board, targets, prey, habits.hunt_troops, 100)
+        target = focused_target(atlas, board, nation, habits.hunt_troops)
     else:
         target = pick_province(mind.stream, targets)
     troops = with_margin(board, target, habits.margin_percent)

@@ -11,10 +11,8 @@ from nations_royale_env.engine.sets import count, load, only
 from nations_royale_env.engine.state import Atlas, Board, Seat
 from nations_royale_env.engine.tactics import (
     aim_idle_camp,
-    best_target,
     buy_near_home,
     open_targets,
-    ripest_capital,
     save_capital,
     staging_post,
 )
@@ -23,7 +21,7 @@ from nations_royale_env.game.replay import Replay
 from nations_royale_env.game.rows import rows_in
 from nations_royale_env.game.war import War
 from nations_royale_env.jit import entry_kernel, kernel, wide
-from nations_royale_env.players.habits import _BORDER_TROOPS, _ESTATE_TROOPS
+from nations_royale_env.players.habits import focused_target
 from nations_royale_env.records import Array, Int32, Record, dtype_of
 
 HUNTS = (0, 5, 10, 20, 40, 80)  # the values of `hunt_troops` that targets are compared with
@@ -95,8 +93,7 @@ def _note_target(atlas: Atlas, board: Board, nation: int, target: int, moment: M
     moment.cost = 0 if board.owner[target] == nation else cost_to_take(board, target)
     moment.choices = count(targets)
     if targets:
-        prey = ripest_capital(atlas, board, nation, _BORDER_TROOPS, _ESTATE_TROOPS)
         for index in range(len(HUNTS)):
-            best = best_target(atlas, board, targets, prey, HUNTS[index], 100)
+            best = focused_target(atlas, board, nation, HUNTS[index])
             before = staging_post(atlas, board, nation, best)
             moment.to_best[index] = (target == best) | (target == before)
