@@ -2,8 +2,7 @@
 
 import re
 
-from nations_royale_env.arena.plugin import UnreadableError
-from nations_royale_env.text import blocks
+from nations_royale_env.llm.blocks import UnreadableError, last_block
 
 MAX_LINES = 100
 MAX_LINE_CHARACTERS = 300
@@ -14,11 +13,7 @@ _LIST_MARK = re.compile(r"^([-+\u2022]|\d{1,3}[.)])\s*")
 
 def order_lines(reply: str) -> list[str]:
     """The lines of the last orders block, without list marks, emphasis, quotes or comments."""
-    try:
-        block = blocks.last_block(reply)
-    except blocks.UnreadableError as error:
-        raise UnreadableError(str(error)) from None
-    parts = _DECORATION.sub("", block).replace(";", "\n").splitlines()
+    parts = _DECORATION.sub("", last_block(reply)).replace(";", "\n").splitlines()
     lines = [line for part in parts if (line := _LIST_MARK.sub("", " ".join(part.split())))]
     if len(lines) > MAX_LINES or any(len(line) > MAX_LINE_CHARACTERS for line in lines):
         raise UnreadableError(f"it has over {MAX_LINES} orders, or one far too long")

@@ -12,6 +12,7 @@ from pydantic import BaseModel, ConfigDict, ValidationError
 from nations_royale_env.arena.events import AnyEvent, MatchEnded, MatchStarted, Seat
 from nations_royale_env.arena.pictures import Drawing
 from nations_royale_env.errors import InputError, explain, unknown
+from nations_royale_env.llm.blocks import UnreadableError as UnreadableError  # games raise it
 
 ENTRY_POINT_GROUP = "nations_royale_env.arena_games"
 _SHIPPED = {
@@ -20,10 +21,6 @@ _SHIPPED = {
 }
 
 Answer = TypeVar("Answer")
-
-
-class UnreadableError(ValueError):
-    """An answer that is not in the form asked for. The player is told the message."""
 
 
 class IllegalError(ValueError):

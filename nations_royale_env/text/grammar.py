@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterator
 
 from nations_royale_env.game.orders import BUILDINGS, Build, Rally, Send
+from nations_royale_env.llm.blocks import UnreadableError
 from nations_royale_env.maps import Map
 from nations_royale_env.maps.names import MAX_NAME_LENGTH, name_key
-from nations_royale_env.text.blocks import UnreadableError
 from nations_royale_env.text.lines import VERB
 from nations_royale_env.text.writing import shortened
 

@@ -6,9 +6,9 @@ from typing import NamedTuple
 from nations_royale_env.engine.codes import Refusal
 from nations_royale_env.game.orders import Build, Order, Rally, Send, Void
 from nations_royale_env.limits import MAX_ORDERS
+from nations_royale_env.llm.blocks import UnreadableError, last_block
 from nations_royale_env.llm.reasoning import without_reasoning
 from nations_royale_env.maps import Map
-from nations_royale_env.text.blocks import UnreadableError, last_block
 from nations_royale_env.text.grammar import orders_on
 from nations_royale_env.text.limits import MAX_REPLY_CHARACTERS
 from nations_royale_env.text.lines import order_lines

@@ -28,7 +28,7 @@ _PLACEHOLDER = re.compile(rf"[\s{_QUOTES}]*+(?:and|\.\.\.|\u2026|/)[\s{_QUOTES}]
 
 
 class UnreadableError(ValueError):
-    """Why a reply, or one line of it, gives no order. The model is told."""
+    """Why a reply, or one line of it, is not in the form asked for. The model is told."""
 
 
 def last_block(text: str) -> str:
