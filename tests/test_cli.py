@@ -23,7 +23,7 @@ def command(monkeypatch, capsys, tmp_path):
             main()
         output, errors = capsys.readouterr()
         lines = [line for line in errors.splitlines() if "compiling the rules" not in line]
-        return ended.value.code, output, lines
+        return ended.value.code or 0, output, lines
 
     return run
 
@@ -88,6 +88,10 @@ def test_play_and_replay_write_the_same_page_and_film(command, tmp_path):
         ("play --map duel --save .", "cannot write"),
         ("replay nowhere.json", "cannot read replay nowhere.json"),
         ("replay .", "cannot read replay"),
+        ("play --war three", "'--war'"),
+        ("play --tire easy", "--tire"),
+        ("replay", "Missing argument"),
+        ("fight", "No such command"),
     ],
 )
 def test_a_mistake_ends_in_one_line_and_exit_code_2(command, line, cause, tmp_path):
@@ -111,13 +115,6 @@ def test_a_damaged_replay_or_one_of_other_rules_gets_one_line(command, damage, c
     code, output, (error,) = command("replay war.json")
     assert (code, output) == (2, "")
     assert cause in error
-
-
-@pytest.mark.parametrize("line", ["play --war three", "play --tire easy", "replay", "fight"])
-def test_a_command_line_that_cannot_be_read_exits_with_2(command, line):
-    code, output, errors = command(line)
-    assert (code, output) == (2, "")
-    assert "Usage" in errors[0]
 
 
 def test_a_run_that_cannot_finish_exits_with_1(command, monkeypatch):

@@ -69,6 +69,7 @@ def test_no_secret_shows_in_a_view_or_sways_a_shipped_player(player):
 @pytest.mark.parametrize("action_mode", ["orders", "moves"])
 def test_no_secret_shows_in_a_tensor_a_text_or_a_mask(world, action_mode):
     keywords = {"map": world, "action_mode": action_mode, "observation_mode": "both"}
+    script = "expert" if action_mode == "orders" else "reference_clocked"  # whose orders are moves
     env = gymnasium.make(ENV_ID, **keywords).unwrapped
     env.reset(seed=1)
     for _ in range(4):
@@ -79,7 +80,7 @@ def test_no_secret_shows_in_a_tensor_a_text_or_a_mask(world, action_mode):
         seen, seen_by_twin = (e._interpreter.observe(e.view()) for e in (env, twin))
         np.testing.assert_equal(seen, seen_by_twin)
         np.testing.assert_equal(env.action_masks(), twin.action_masks())
-        np.testing.assert_equal(env.scripted_action("expert"), twin.scripted_action("expert"))
+        np.testing.assert_equal(env.scripted_action(script), twin.scripted_action(script))
 
 
 def test_no_secret_shows_in_what_the_compiled_step_returns():

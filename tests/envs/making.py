@@ -38,7 +38,8 @@ def fight(env, player="reference_clocked", count=180):
 def arbitrary_actions(env, generator):
     """A script's orders, which keep a war going, with any numbers of the space among them."""
     vector = isinstance(env, gym.vector.VectorEnv)
-    sound = env.scripted_actions("expert") if vector else env.scripted_action("expert")
+    player = "reference_clocked" if env.settings.action_mode == "moves" else "expert"
+    sound = env.scripted_actions(player) if vector else env.scripted_action(player)
     space = env.single_action_space if vector else env.action_space
     noise = generator.integers(space.nvec, size=sound.shape)
     return np.where(generator.random(sound.shape) < 0.15, noise, sound)

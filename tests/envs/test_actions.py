@@ -13,7 +13,7 @@ from nations_royale_env.game.rows import order_in, unpack
 from nations_royale_env.players.names import SCRIPTS
 from nations_royale_env.players.personas import SHIPPED as PERSONAS
 from nations_royale_env.text.board import order_text
-from tests.envs.making import make, make_vec, same, started
+from tests.envs.making import fight, make, make_vec, same, started
 
 WORLD = nr.load_map("world")
 PROVINCES = len(WORLD.names)
@@ -146,7 +146,7 @@ def test_one_malformed_action_in_a_batch_raises_and_changes_no_war(name):
     envs.reset(seed=0)
     before, action = envs.digests(), MALFORMED[name]
     sound = np.zeros(32, action.dtype) if isinstance(action, np.ndarray) else WAIT
-    with pytest.raises(ValueError, match="action"):
+    with pytest.raises(ValueError, match=r"^[^\n]+$"):
         envs.step([sound, action])
     assert envs.digests() == before
 
@@ -162,6 +162,12 @@ def test_a_move_outside_its_space_raises(beyond):
     with pytest.raises(ValueError, match="outside"):
         env.step(beyond or env.action_space.n)
     assert env.step(env.action_space.n - 1)[4]["orders"] == 1
+
+
+def test_a_script_whose_orders_are_no_moves_says_so_rather_than_lose_them():
+    env = started(action_mode="moves")
+    with pytest.raises(nr.InputError, match="no moves"):
+        fight(env, "expert")
 
 
 def test_encode_writes_each_kind_of_order_even_before_a_reset():

@@ -158,12 +158,6 @@ def test_a_named_nation_is_played_in_every_war():
     assert {war.map.nations[war.players[0]] for war in wars} == {"Japan"}
 
 
-def test_pools_with_other_seeds_share_no_map():
-    seen, held_out = (wars_of(make(map="duel", pool_seed=s), 30, seed=0) for s in (0, 3))
-    assert len({war.map for war in seen}) == 3
-    assert not {war.map for war in seen} & {war.map for war in held_out}
-
-
 @pytest.mark.parametrize("number", [1, np.int64(60)])
 def test_the_war_option_fights_that_war_of_the_set_whatever_the_seed(number):
     env = make(tier="hard")

@@ -68,9 +68,12 @@ def test_several_players_are_as_likely_to_start_anywhere():
 
 
 def test_generated_maps_come_from_the_pool_so_that_others_can_be_held_out():
-    campaign = Campaign.of(map="duel", pool_size=3, pool_seed=10)
-    drawn = {campaign.setup(seed).map for seed in range(40)}
-    assert drawn == {load_map("duel", seed=seed) for seed in (10, 11, 12)}
+    def drawn(pool_seed):
+        campaign = Campaign.of(map="duel", pool_size=3, pool_seed=pool_seed)
+        return {campaign.setup(seed).map for seed in range(40)}
+
+    assert drawn(0) == {load_map("duel", seed=seed) for seed in range(3)}
+    assert len(drawn(0) | drawn(1) | drawn(2)) == 9
 
 
 def test_a_map_may_be_a_file(tmp_path):
