@@ -1,5 +1,6 @@
 """`render` for every env. What draws is imported only once it is needed."""
 
+from importlib.util import find_spec
 from typing import Any
 
 import gymnasium
@@ -20,7 +21,10 @@ class Screen:
             from nations_royale_env.render.picture import picture
 
             return picture(view)
-        if self.mode == "human":
+        if self.mode == "human" and not find_spec("pygame"):
+            # Gymnasium allows the terminal, and its checker tries every mode that an env lists.
+            print(board_text(view), "\n(The window extra draws the map instead.)\n")
+        elif self.mode == "human":
             from nations_royale_env.render.window import Window
 
             self._window = self._window or Window()
@@ -35,4 +39,4 @@ class Screen:
             self._window = None
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Screen, (self.mode,)  # a copy opens a window of its own
+        return Screen, (self.mode,)  # an open window cannot be copied

@@ -25,24 +25,25 @@ class Window:
             return
         os.environ.setdefault("PYGAME_HIDE_SUPPORT_PROMPT", "1")
         pygame = require("pygame", "window")
-        if self._window is None:
+        # pygame's one display, since other packages install the original pygame, which has no more.
+        if self._window is None or pygame.display.get_surface() is None:
             pygame.display.init()
-            self._window = pygame.Window("Nations Royale", (WIDTH, HEIGHT))
-            self._clock = pygame.time.Clock()
+            pygame.display.set_caption("Nations Royale")
+            pygame.display.set_mode((WIDTH, HEIGHT))
+            self._window, self._clock = pygame.display, pygame.time.Clock()
         frame = pygame.image.frombytes(draw(view).tobytes(), (WIDTH, HEIGHT), "RGB")
         self._window.get_surface().blit(frame, (0, 0))
         self._window.flip()
         self._clock.tick(self.frames_per_second)
-        for event in pygame.event.get():
-            if event.type == pygame.WINDOWCLOSE and event.window is self._window:
-                self._dismissed = True
-                self.close()
+        if any(event.type == pygame.QUIT for event in pygame.event.get()):
+            self._dismissed = True
+            self.close()
 
     def close(self) -> None:
         if self._window is not None:
-            self._window.destroy()
+            self._window.quit()
             self._window = None
 
     def __reduce__(self) -> tuple[Any, ...]:
-        """A copy of an environment opens a window of its own."""
+        """A copy of an environment opens the window for itself."""
         return Window, (self.frames_per_second,)

@@ -40,6 +40,11 @@ def test_the_checker_passes_with_other_keywords(keywords):
     check_env(env, skip_render_check=True)
 
 
+def test_the_checker_passes_with_its_defaults_which_try_every_render_mode(monkeypatch):
+    monkeypatch.setenv("SDL_VIDEODRIVER", "dummy")
+    check_env(gym.make("NationsRoyale-v1").unwrapped)
+
+
 def test_the_checker_passes_on_a_map_file(tmp_path):
     sketch_map("Home-Field~Ford-Keep", {"Red": "Home", "Blue": "Keep"}).save(tmp_path / "m.json")
     check_env(make(map=str(tmp_path / "m.json")), skip_render_check=True)

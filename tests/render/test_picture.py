@@ -110,7 +110,7 @@ def test_the_window_shows_the_picture_and_stays_shut_once_dismissed(monkeypatch)
     shown = pygame.surfarray.array3d(window._window.get_surface()).swapaxes(0, 1)
     assert np.array_equal(shown, picture(view))
     assert copy.deepcopy(window)._window is None
-    pygame.event.post(pygame.event.Event(pygame.WINDOWCLOSE, window=window._window))
+    pygame.event.post(pygame.event.Event(pygame.QUIT))
     window.show(view)
     window.show(view)
     assert window._window is None
