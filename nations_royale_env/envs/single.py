@@ -20,7 +20,7 @@ from nations_royale_env.errors import InputError, quoted
 from nations_royale_env.game.campaign import SEED_LIMIT, check_seed
 from nations_royale_env.game.orders import Order
 from nations_royale_env.game.replay import Replay
-from nations_royale_env.game.rows import ROW
+from nations_royale_env.game.rows import ROW, unpack
 from nations_royale_env.game.setup import Setup
 from nations_royale_env.game.view import View
 from nations_royale_env.game.war import Snapshot, War, war_is_over
@@ -49,8 +49,9 @@ class NationsRoyaleEnv(gymnasium.Env[Any, Any]):
         self._interpreter, self._screen = Interpreter(settings), Screen(settings.render_mode)
         self._codec = self._interpreter.codec
         self._dense = settings.reward_mode == "dense"
+        self._shows_numbers = settings.observation_mode in ("tensor", "flat")
         # Numbers in and tensors out, with no rival to ask, is one kernel call.
-        self._is_plain = not self._rivals and settings.observation_mode in ("tensor", "flat")
+        self._is_plain = self._shows_numbers and not self._rivals
         self._action_shape = (len(self._codec.limits),)
         self._row_bytes = np.zeros(MAX_ORDERS * _ROW_BYTES, np.uint8)
         self._war: War | None = None
@@ -75,7 +76,7 @@ class NationsRoyaleEnv(gymnasium.Env[Any, Any]):
             self._episode += 1
         self._adopt(self._new_war(setup))
         self._show()
-        return self._interpreter.observe(self.view()), info_of(*self.war.standing(), 0, 0)
+        return self._observe(self.war), info_of(*self.war.standing(), 0, 0)
 
     def step(self, action: Any) -> Step:
         """Take a value of the action space, a list of orders or a reply text; let 5 s pass."""
@@ -186,11 +187,19 @@ class NationsRoyaleEnv(gymnasium.Env[Any, Any]):
         paid = score_paid(war.tick, score)
         orders = self._interpreter.orders_in(action, war, nation)
         rows = war.step({nation: orders}, max_orders=self.settings.max_orders)
-        refusals = rows["refusal"][rows["nation"] == nation].tolist()
+        refusals = [row.refusal for row in unpack(rows) if row.nation == nation]
         outcome, score, share = war.standing()
         reward = reward_for(self._dense, paid, score, OUTCOMES.index(outcome))
         info = info_of(outcome, score, share, len(refusals), len(refusals) - refusals.count(0))
-        return self._interpreter.observe(war.view()), reward, outcome != "playing", False, info
+        return self._observe(war), reward, outcome != "playing", False, info
+
+    def _observe(self, war: War) -> Any:
+        if not self._shows_numbers:
+            return self._interpreter.observe(war.view())
+        codec = self._codec  # straight from the war, since a view is a copy of the whole board
+        buffer = codec.layout.new_buffer()
+        _observe(war.state, war.atlas, war.rules, codec.forms, self._graph, self._nation, buffer)
+        return codec.layout.observation_in(buffer)
 
 
 def _check_rivals(rivals: Sequence[Player], settings: Settings) -> list[Player]:
@@ -221,3 +230,17 @@ def _step(
     outcome, score = wide(board.outcome[nation]), score_of(atlas, board, nation)
     reward = reward_for(dense, paid, score, outcome)
     return outcome, reward, score, share_of(atlas, board, nation), orders, refused
+
+
+@entry_kernel
+def _observe(
+    wars: Array,
+    atlases: Array,
+    rules: Array,
+    forms: Array,
+    graph: Array,
+    nation: int,
+    buffer: Array,
+) -> None:
+    board, seat = wars[0].board, wars[0].secrets.seats[nation]
+    observe(atlases[0], rules[0], board, seat, graph, forms[0].spans, buffer, 0)

@@ -60,6 +60,8 @@ class Map:
 
     def province(self, province: str | SupportsIndex) -> int:
         """Turn a province's name or index into its index, or raise `InputError`."""
+        if type(province) is int and 0 <= province < len(self.names):  # the usual case, quickly
+            return province
         return _look_up("province", province, self.names, self._province_keys)
 
     def nation(self, nation: str | SupportsIndex) -> int:
