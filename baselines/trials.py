@@ -24,8 +24,8 @@ from nations_royale_env.jit import entry_kernel
 from nations_royale_env.limits import MAX_NATIONS
 from nations_royale_env.maps import load_map
 from nations_royale_env.players.mind import Mind
-from nations_royale_env.players.names import Player
-from nations_royale_env.players.policies import LONGEST_PASS, mind_of, scripted
+from nations_royale_env.players.names import Player, find_player
+from nations_royale_env.players.policies import LONGEST_PASS, mind_of
 from nations_royale_env.players.table import next_moment, play_moment, wake
 from nations_royale_env.records import Array, new_records
 
@@ -59,7 +59,7 @@ def trial(
 ) -> Trial:
     """Fight a war for each seed. `player` may be a `Mind`; the tier's numbers may be replaced."""
     world = load_map("world")
-    mind = player if isinstance(player, np.ndarray) else mind_of(scripted(player))
+    mind = player if isinstance(player, np.ndarray) else mind_of(find_player(player))
     rules = make_rules(temper or tempers()[tier])
     starts = np.array([world.nation(name) for name in nations or nations_of(tier)])
     results = np.zeros((len(Trial._fields), len(seeds)))

@@ -37,6 +37,7 @@ _NAMES_BY_MODULE = {
 _HOME_OF = {name: module for module, names in _NAMES_BY_MODULE.items() for name in names}
 
 __all__ = ["InputError", "UnfinishedError", "__version__"]
+__all__ += [name for name in _HOME_OF if name != "SB3VecEnv"]  # that one needs an extra
 
 
 def __getattr__(name: str) -> Any:
@@ -49,7 +50,7 @@ def __getattr__(name: str) -> Any:
 
 
 def __dir__() -> list[str]:
-    return [*__all__, *(name for name in _HOME_OF if name != "SB3VecEnv")]  # that needs an extra
+    return __all__
 
 
 gymnasium.register(

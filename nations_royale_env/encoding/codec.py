@@ -79,14 +79,14 @@ class Codec:
             raise out_of_range(numbers, self.limits)
         return rows[:count]
 
-    def encode(self, world: Map, orders: Iterable[Order]) -> Array:
-        """Write orders as an "orders" action, or raise if that layout cannot express them."""
+    def encode(self, world: Map, orders: Iterable[Order], as_moves: bool = False) -> Array:
+        """Write orders as an action, or raise if its layout cannot express them."""
         listed = list(orders)
         if len(listed) > self.max_orders:
             raise InputError(f"an action holds {self.max_orders} orders, not {len(listed)}")
         rows = rows_in(pack(row_of(order, 0, world) for order in listed))
-        action = np.zeros(len(action_limits(0, False, self.max_orders)), np.int64)
-        if (failed := _encode(atlas_of(world), rows, action)) >= 0:
+        action = np.zeros(len(action_limits(0, as_moves, self.max_orders)), np.int64)
+        if (failed := _encode(atlas_of(world), rows, as_moves, action)) >= 0:
             raise InputError(
                 f"an action cannot express {listed[failed]}: it has shares of 10, 25, 50, 75 or "
                 '100%, from one province or from within 1, 2, 4, 6 or "all"'
@@ -123,9 +123,9 @@ def _decode(
 
 
 @entry_kernel
-def _encode(atlases: Array, rows: Array, action: Array) -> int:
+def _encode(atlases: Array, rows: Array, as_moves: bool, action: Array) -> int:
     """Return the first order that the action cannot express, or -1."""
     for slot in range(len(rows)):
-        if not encode(atlases[0], read_row(rows[slot]), False, action, slot):
+        if not encode(atlases[0], read_row(rows[slot]), as_moves, action, slot):
             return slot
     return -1

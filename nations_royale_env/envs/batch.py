@@ -8,6 +8,7 @@ from nations_royale_env.encoding.tensors import observe
 from nations_royale_env.engine.memory import warm
 from nations_royale_env.engine.opening import begin
 from nations_royale_env.engine.state import HOT_BYTES, OrderRow
+from nations_royale_env.engine.tick import give_rows
 from nations_royale_env.engine.victory import score_of, share_of
 from nations_royale_env.envs.stepping import decide, reward_for
 from nations_royale_env.game.campaign import draw_war
@@ -80,6 +81,11 @@ def run_range(
         measures[SCORE, index], measures[SHARE, index] = score, share_of(atlas, board, nation)
         counts[OUTCOME, index], counts[ORDERS, index] = outcome, orders
         counts[REFUSED, index] = refused
+
+
+@entry_kernel
+def give_all(wars: Array, atlases: Array, rules: Array, rows: Array) -> int:
+    return give_rows(wars[0], atlases[0], rules[0], rows)
 
 
 @entry_kernel

@@ -1,5 +1,7 @@
 """Actions that the env chooses for its user: a scripted player's, or a legal one at random."""
 
+from collections.abc import Iterable
+
 import numpy as np
 
 from nations_royale_env.encoding.actions import encode
@@ -9,12 +11,15 @@ from nations_royale_env.engine.orders import read_row
 from nations_royale_env.engine.rules import Rules
 from nations_royale_env.engine.state import Atlas, Board, OrderRow, Outlook, Seat
 from nations_royale_env.errors import InputError, quoted
+from nations_royale_env.game.orders import within_limit
+from nations_royale_env.game.view import View
 from nations_royale_env.jit import entry_kernel, kernel
 from nations_royale_env.limits import MAX_ORDERS
 from nations_royale_env.players.mind import Mind, Script
-from nations_royale_env.players.names import Player
+from nations_royale_env.players.names import Player, find_player
 from nations_royale_env.players.passes import plan_pass
-from nations_royale_env.players.policies import mind_of, scripted
+from nations_royale_env.players.personas import Persona
+from nations_royale_env.players.policies import mind_of
 from nations_royale_env.records import Array, new_records
 from nations_royale_env.rng import derive, draw
 
@@ -22,20 +27,30 @@ _CHOICE_DRAW = 300  # beyond the purposes that wars, campaigns and tables use
 
 
 def choose_actions(
-    player: Player, codec: Codec, wars: Array, atlases: Array, rules: Array, seats: Array, salt: int
+    player: Player,
+    codec: Codec,
+    records: tuple[Array, Array, Array],
+    seats: Array,
+    views: Iterable[View],
+    salt: int,
 ) -> Array:
     """An action for each of `seats`, which are rows of (war, atlas, nation).
 
+    `records` are the wars, atlases and rules. Only a Python policy reads the seats' `views`.
     Chance comes from the war, its tick and `salt`, so it does not depend on the batch.
     """
-    actions = np.zeros((len(seats), len(codec.limits)), np.int64)
-    scratch = new_records(Outlook, 1), new_records(OrderRow, MAX_ORDERS)
-    mask = np.empty(codec.order_mask_length, np.bool_)
-    minds = mind_of(scripted(player))
-    if not _choose(wars, atlases, rules, codec.forms, seats, minds, salt, *scratch, mask, actions):
-        raise InputError(
-            f'{quoted(player)} gives orders that are no moves; use action_mode="orders"'
-        )
+    actions, found = np.zeros((len(seats), len(codec.limits)), np.int64), find_player(player)
+    if isinstance(found, str | Persona):
+        scratch = new_records(Outlook, 1), new_records(OrderRow, MAX_ORDERS)
+        mask = np.empty(codec.order_mask_length, np.bool_)
+        if not _choose(*records, codec.forms, seats, mind_of(found), salt, *scratch, mask, actions):
+            raise InputError(
+                f'{quoted(player)} gives orders that are no moves; use action_mode="orders"'
+            )
+    else:
+        for action, view in zip(actions, views, strict=True):
+            orders = within_limit(found(view), MAX_ORDERS)[: codec.max_orders]
+            action[:] = codec.encode(view.map, orders, codec.as_moves)
     return actions[:, 0] if len(codec.limits) == 1 else actions
 
 

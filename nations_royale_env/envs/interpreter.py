@@ -39,7 +39,13 @@ class Interpreter:
 
     def choose(self, player: Player, war: War, nations: Iterable[int], salt: int) -> Array:
         seats = np.array([(0, 0, nation) for nation in nations], np.int64).reshape(-1, 3)
-        return choose_actions(player, self.codec, war.state, war.atlas, war.rules, seats, salt)
+        records, views = (war.state, war.atlas, war.rules), map(war.view, seats[:, 2])
+        return choose_actions(player, self.codec, records, seats, views, salt)
+
+
+def is_written(action: object) -> bool:
+    """Is this a reply or orders, rather than numbers?"""
+    return isinstance(action, str) or holds_orders(action)
 
 
 def holds_orders(action: object) -> bool:

@@ -11,7 +11,7 @@ from nations_royale_env.encoding.numbers import as_numbers, out_of_range
 from nations_royale_env.encoding.tensors import observe
 from nations_royale_env.engine.codes import OUTCOMES
 from nations_royale_env.engine.victory import score_of, share_of
-from nations_royale_env.envs.interpreter import Interpreter, holds_orders, info_of
+from nations_royale_env.envs.interpreter import Interpreter, info_of, is_written
 from nations_royale_env.envs.screen import Screen
 from nations_royale_env.envs.settings import METADATA, Settings
 from nations_royale_env.envs.spaces import action_space_of, observation_space_of
@@ -81,9 +81,7 @@ class NationsRoyaleEnv(gymnasium.Env[Any, Any]):
     def step(self, action: Any) -> Step:
         """Take a value of the action space, a list of orders or a reply text; let 5 s pass."""
         war = self._war or self.war
-        if self._is_plain and (
-            type(action) is np.ndarray or not (isinstance(action, str) or holds_orders(action))
-        ):
+        if self._is_plain and (type(action) is np.ndarray or not is_written(action)):
             step = self._step_numbers(war, as_numbers(action, self._action_shape))
         else:
             step = self._step_any(war, action)

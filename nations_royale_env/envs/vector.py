@@ -15,7 +15,7 @@ from nations_royale_env.encoding.numbers import as_numbers, out_of_range
 from nations_royale_env.engine.state import WarState
 from nations_royale_env.envs import batch
 from nations_royale_env.envs.choosing import choose_actions
-from nations_royale_env.envs.interpreter import info_of
+from nations_royale_env.envs.interpreter import info_of, is_written
 from nations_royale_env.envs.screen import Screen
 from nations_royale_env.envs.settings import METADATA, Settings
 from nations_royale_env.envs.single import NationsRoyaleEnv
@@ -25,10 +25,13 @@ from nations_royale_env.errors import InputError, quoted, unknown
 from nations_royale_env.game.atlas import make_atlases
 from nations_royale_env.game.balance import rules_of
 from nations_royale_env.game.campaign import SEED_LIMIT, check_seed
+from nations_royale_env.game.orders import within_limit
+from nations_royale_env.game.rows import pack, row_of, rows_in
 from nations_royale_env.game.view import View
 from nations_royale_env.game.war import digest_in, outlook_in
 from nations_royale_env.players.names import Player
 from nations_royale_env.records import Array, new_records
+from nations_royale_env.text.reply import parse_reply
 
 Step = tuple[Any, Array, Array, Array, dict[str, Any]]
 MAX_ENVS = 2**16
@@ -123,13 +126,17 @@ class NationsRoyaleVectorEnv(VectorEnv[Any, Any, Any]):
 
     def step(self, actions: Any) -> Step:
         mode, ended = self.settings.autoreset_mode, self._check_started()
-        numbers = as_numbers(actions, self._no_actions.shape)
+        written = self._written_rows(actions)
+        numbers = self._no_actions if written else as_numbers(actions, self._no_actions.shape)
         if not batch.all_in_space(numbers.ravel(), len(self._maps[0].names), self._codec.as_moves):
             raise out_of_range(numbers, self._codec.limits)
         if mode is AutoresetMode.DISABLED and ended.any():
             raise RuntimeError(f"the war of env {ended.argmax()} is over; reset it with reset_mask")
         output, endings = self._new_output(), {}
+        counts = [self._give(index, rows) for index, rows in enumerate(written)]
         self._run(np.where(ended, batch.NEXT_WAR, batch.STEP), numbers, output)
+        if written:
+            output.counts[[batch.ORDERS, batch.REFUSED]] = np.transpose(counts)
         rewards, terminated = output.measures[batch.REWARD].copy(), self._check_started().copy()
         if mode is AutoresetMode.SAME_STEP and terminated.any():
             endings = self._endings(output, terminated)
@@ -158,7 +165,8 @@ class NationsRoyaleVectorEnv(VectorEnv[Any, Any, Any]):
         slots = self._slots
         seats = np.column_stack([np.arange(self.num_envs), slots["map_index"], slots["nation"]])
         records = self._wars, self._atlases, self._rules
-        return choose_actions(player, self._codec, *records, seats, check_seed(seed))
+        views = map(self.view, range(self.num_envs))
+        return choose_actions(player, self._codec, records, seats, views, check_seed(seed))
 
     def view(self, index: int) -> View:
         """Env `index` as its player sees it. With no order log, it lists no refusals."""
@@ -181,6 +189,25 @@ class NationsRoyaleVectorEnv(VectorEnv[Any, Any, Any]):
     def close_extras(self, **keywords: Any) -> None:
         self._workers.close()
         self._screen.close()
+
+    def _written_rows(self, actions: Any) -> list[Array]:
+        """Each env's rows, if the actions are replies or lists of orders; else no rows at all."""
+        if not isinstance(actions, list | tuple) or not any(map(is_written, actions)):
+            return []
+        written, most = [], self.settings.max_orders
+        for slot, action in zip(self._slots, self._each(actions, "action"), strict=True):
+            world = self._maps[slot.map_index]
+            orders = parse_reply(action, world, most).given if isinstance(action, str) else action
+            rows = (row_of(order, slot.nation, world) for order in within_limit(orders, most))
+            written.append(rows_in(pack(rows)))
+        return written
+
+    def _give(self, index: int, rows: Array) -> tuple[int, int]:
+        """Apply one env's rows, unless its war is over. Count them, and those refused."""
+        if self._check_started()[index]:
+            return 0, 0
+        atlases = self._atlases[self._slots[index].map_index :]
+        return len(rows), batch.give_all(self._wars[index:], atlases, self._rules, rows)
 
     def _new_output(self) -> _Output:
         buffer = self._codec.layout.new_buffer() if self._buffer is None else self._buffer

@@ -8,7 +8,6 @@ import numpy as np
 
 from nations_royale_env.engine.rules import DECISION_TICKS, SECOND
 from nations_royale_env.engine.state import Outlook
-from nations_royale_env.errors import InputError, quoted
 from nations_royale_env.game.atlas import atlas_of
 from nations_royale_env.game.balance import rules_of
 from nations_royale_env.game.campaign import check_seed
@@ -36,14 +35,6 @@ _SCRIPTS = {
     "random": (Script.RANDOM, DECISION_TICKS, MAX_ORDERS),
     "idle": (Script.IDLE, DECISION_TICKS, 0),
 }
-
-
-def scripted(player: Player) -> str | Persona:
-    """Check that a player is one that kernels can run."""
-    found = find_player(player)
-    if not isinstance(found, str | Persona):
-        raise InputError(f"{quoted(player)} is no scripted player or persona; use make_policy")
-    return found
 
 
 def mind_of(player: str | Persona) -> Array:

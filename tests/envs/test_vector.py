@@ -198,3 +198,33 @@ def test_text_modes_fall_back_on_gymnasiums_loop():
     assert envs.metadata["autoreset_mode"] is AutoresetMode.SAME_STEP
     boards = [make(map="duel", observation_mode="text").reset(seed=seed)[0] for seed in (4, 5)]
     assert list(envs.reset(seed=4)[0]) == boards
+
+
+def test_replies_and_order_objects_do_in_the_batch_what_they_do_in_single_envs():
+    keywords = {"nation": "France", "max_orders": 2}
+    envs = gym.make_vec("NationsRoyale-v1", num_envs=3, **keywords)
+    singles = [gym.make("NationsRoyale-v1", **keywords).unwrapped for _ in range(3)]
+    actions = [
+        "<orders>SEND 75% FROM Paris TO Lyon; nonsense</orders>",
+        [nr.Rally("Paris", "Berlin"), nr.Build("Paris", "fort"), nr.Build("Paris", "town")],
+        [],
+    ]
+    envs.reset(seed=0)
+    before = envs.digests()
+    with pytest.raises(ValueError, match="unknown province"):
+        envs.step([*actions[:2], [nr.Build("Atlantis", "fort")]])
+    assert envs.digests() == before
+    *_, infos = envs.step(actions)
+    for index, single in enumerate(singles):
+        single.reset(seed=index)
+        single.step(actions[index])
+    assert envs.digests() == [single.digest() for single in singles]
+    assert (infos["orders"].tolist(), infos["refused"].tolist()) == ([2, 3, 0], [1, 2, 0])
+
+
+def test_a_python_policy_gives_scripted_actions_that_fight_its_own_war():
+    envs = gym.make_vec("NationsRoyale-v1", num_envs=1, map="duel")
+    envs.reset(seed=4)
+    while not envs.step(envs.scripted_actions("learned"))[2][0]:
+        pass
+    assert envs.digests() == [nr.play("learned", map="duel", seed=4).digest]
