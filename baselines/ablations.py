@@ -11,19 +11,19 @@ import nations_royale_env as nr
 from nations_royale_env.game.orders import BUILDINGS
 from nations_royale_env.game.tiers import SCORED_TIERS
 
-ABLATION_WARS = 5000
 MINDLESS_WARS = 200
-TIERS = ("extreme", "brutal")  # the expert wins nearly every war below these, with or without
+# Wars for each ablation. Below these tiers the expert wins nearly every war, with or without.
+TIERS = {"extreme": 5000, "brutal": 20_000}
 
 
 def ablate() -> None:
-    seeds = range(REPORTING_SEEDS, REPORTING_SEEDS + ABLATION_WARS)
-    whole = [100 * trial("expert", tier, seeds).score for tier in TIERS]
+    seeds = {tier: range(REPORTING_SEEDS, REPORTING_SEEDS + wars) for tier, wars in TIERS.items()}
+    whole = [100 * trial("expert", tier, seeds[tier]).score for tier in TIERS]
     print("| barred from |", " | ".join(TIERS), "|\n|---|---|---|")
     print("| nothing |", " | ".join(f"{scores.mean():.1f}" for scores in whole), "|")
     for bit, name in enumerate([*BUILDINGS, "RALLY"]):
-        barred = [100 * trial(expert_with({"barred": 1 << bit}), t, seeds).score for t in TIERS]
-        changes = np.subtract(barred, whole)
+        barred = [100 * trial(expert_with({"barred": 1 << bit}), t, seeds[t]).score for t in TIERS]
+        changes = map(np.subtract, barred, whole)
         cells = (f"{c.mean():+.1f} ± {1.96 * c.std() / len(c) ** 0.5:.1f}" for c in changes)
         print(f"| {name} |", " | ".join(cells), "|", flush=True)
 

@@ -49,9 +49,9 @@ def find_agent(given: Contestant, name: str | None = None) -> Agent:
     player = _find_player(given)
     kind: Kind
     digest: str | None
-    if isinstance(player, str | Persona):
+    if typed in SHIPPED or isinstance(player, Persona):
         kind = "shipped" if typed in SHIPPED else "persona"
-        digest = _digest(player.model_dump_json() if isinstance(player, Persona) else player)
+        digest = _digest(player.model_dump_json() if isinstance(player, Persona) else str(typed))
     else:
         kind = "function" if _takes_two_prompts(player) else "policy"
         # Whoever names a callable says which it is, so it can be mended in the middle of a run.
