@@ -1,5 +1,6 @@
 """The observation and action spaces."""
 
+import copy
 from typing import Any
 
 import numpy as np
@@ -38,6 +39,17 @@ def observation_space_of(settings: Settings) -> spaces.Space[Any]:
         parts["text"] = board_space()
     tensor = spaces.Dict(parts)
     return spaces.flatten_space(tensor) if settings.observation_mode == "flat" else tensor
+
+
+def batched_observations(space: Any, count: int) -> spaces.Space[Any]:
+    """Equal to Gymnasium's `batch_space`, whose copies of the bounds would outweigh the wars."""
+    if isinstance(space, spaces.Dict):
+        return spaces.Dict({key: batched_observations(box, count) for key, box in space.items()})
+    batch = copy.deepcopy(space)
+    batch._shape = (count, *space.shape)
+    for name in ("low", "high", "bounded_below", "bounded_above"):
+        setattr(batch, name, np.broadcast_to(getattr(space, name), batch.shape))
+    return batch
 
 
 def action_space_of(settings: Settings) -> spaces.Space[Any]:

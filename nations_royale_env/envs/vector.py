@@ -19,7 +19,11 @@ from nations_royale_env.envs.interpreter import info_of, is_written
 from nations_royale_env.envs.screen import Screen
 from nations_royale_env.envs.settings import METADATA, Settings
 from nations_royale_env.envs.single import NationsRoyaleEnv
-from nations_royale_env.envs.spaces import action_space_of, observation_space_of
+from nations_royale_env.envs.spaces import (
+    action_space_of,
+    batched_observations,
+    observation_space_of,
+)
 from nations_royale_env.envs.workers import Workers
 from nations_royale_env.errors import InputError, quoted, unknown
 from nations_royale_env.game.atlas import make_atlases
@@ -83,7 +87,7 @@ class NationsRoyaleVectorEnv(VectorEnv[Any, Any, Any]):
         self.render_mode = settings.render_mode
         self.single_observation_space = observation_space_of(settings)
         self.single_action_space = action_space_of(settings)
-        self.observation_space = batch_space(self.single_observation_space, self.num_envs)
+        self.observation_space = batched_observations(self.single_observation_space, self.num_envs)
         self.action_space = batch_space(self.single_action_space, self.num_envs)
         self._codec, self._screen = settings.codec(self.num_envs), Screen(settings.render_mode)
         self._maps = [settings.map_at(index) for index in range(settings.map_count)]

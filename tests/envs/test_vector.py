@@ -228,3 +228,12 @@ def test_a_python_policy_gives_scripted_actions_that_fight_its_own_war():
     while not envs.step(envs.scripted_actions("learned"))[2][0]:
         pass
     assert envs.digests() == [nr.play("learned", map="duel", seed=4).digest]
+
+
+@pytest.mark.parametrize("mode", ["tensor", "flat"])
+def test_the_batched_observation_space_is_the_one_that_gymnasium_would_make(mode):
+    envs = gym.make_vec("NationsRoyale-v1", num_envs=3, map="duel", observation_mode=mode)
+    expected = gym.vector.utils.batch_space(envs.single_observation_space, 3)
+    assert envs.observation_space == expected
+    assert envs.observation_space.sample() in expected
+    assert envs.reset(seed=0)[0] in envs.observation_space
