@@ -9,8 +9,6 @@ from sb3_contrib import MaskablePPO
 from stable_baselines3.common.vec_env import VecMonitor
 
 import nations_royale_env as nr
-from nations_royale_env.envs.frozen import FrozenPolicy
-from nations_royale_env.envs.sb3 import SB3VecEnv
 
 STEPS = int(sys.argv[1]) if len(sys.argv) > 1 else 50_000
 GAME = {"map": "duel", "pool_size": 1, "tier": "extreme"}
@@ -18,7 +16,7 @@ SPACES = {"observation_mode": "flat", "action_mode": "moves", "max_orders": 1}
 
 model = MaskablePPO(
     "MlpPolicy",
-    VecMonitor(SB3VecEnv(32, **GAME, **SPACES)),
+    VecMonitor(nr.SB3VecEnv(32, **GAME, **SPACES)),
     n_steps=32,
     batch_size=256,
     n_epochs=4,
@@ -26,7 +24,7 @@ model = MaskablePPO(
     seed=0,
     device="cpu",
 )
-policy = FrozenPolicy(
+policy = nr.FrozenPolicy(
     lambda observation, mask: model.predict(observation, action_masks=mask)[0],
     masked=True,
     **GAME,

@@ -10,7 +10,6 @@ from statistics import mean
 import gymnasium as gym
 
 import nations_royale_env as nr
-from nations_royale_env.game.imagining import imagine
 
 WARS = int(sys.argv[1]) if len(sys.argv) > 1 else 20
 GAME = {"map": "duel", "tier": "brutal"}
@@ -29,7 +28,7 @@ def rollout(state, plan):
 
 
 def search(view):
-    worlds = [imagine(view, seed=view.tick + world).snapshot() for world in range(WORLDS)]
+    worlds = [nr.imagine(view, seed=view.tick + world).snapshot() for world in range(WORLDS)]
 
     def promise(plan):
         """By score; then by winning sooner, or by lasting longer."""

@@ -10,7 +10,6 @@ import torch
 from torch.distributions import Categorical
 
 import nations_royale_env as nr
-from nations_royale_env.envs.frozen import FrozenPolicy
 
 ROUNDS, WARS_A_ROUND = int(sys.argv[1]) if len(sys.argv) > 1 else 100, 4
 DISCOUNT = 0.7
@@ -54,7 +53,7 @@ def fight(seed):
 
 
 def wins(seeds=range(10**6, 10**6 + 50)):
-    policy = FrozenPolicy(act, masked=True, **GAME, **SPACES)
+    policy = nr.FrozenPolicy(act, masked=True, **GAME, **SPACES)
     return f"{sum(nr.play(policy, seed=s, **GAME).outcome == 'won' for s in seeds)} of {len(seeds)}"
 
 

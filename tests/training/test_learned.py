@@ -107,3 +107,9 @@ def test_weights_of_another_form_are_refused(tmp_path, change, cause):
     np.savez_compressed(tmp_path / "policy.npz", **arrays)
     with pytest.raises(nr.InputError, match=cause):
         LearnedPolicy(tmp_path / "policy.npz")
+
+
+def test_a_damaged_file_of_weights_is_refused(tmp_path):
+    (tmp_path / "policy.npz").write_bytes(WEIGHTS_FILE.read_bytes()[:-100])
+    with pytest.raises(nr.InputError, match="cannot use weights"):
+        LearnedPolicy(tmp_path / "policy.npz")

@@ -26,6 +26,7 @@ from nations_royale_env.records import Array
 WEIGHTS_FILE = Path(__file__).parent / "weights.npz"
 WEIGHTS_VERSION = 1  # of the inputs' meanings and the network's form
 SHARPNESS = 2.0  # it plays better when it keeps closer to its likeliest moves than in training
+_MAX_SHARPNESS = 1000
 _MAX_WEIGHT_BYTES = 2**26
 Weights = dict[str, Array]
 
@@ -34,11 +35,14 @@ class LearnedPolicy:
     """Plays the shipped weights, or a policy.npz from baselines/ppo.py, on any map.
 
     It keeps no memory: its draws follow from `seed` and the time, so a view has one answer.
+    `sharpness` multiplies the logits.
     """
 
     def __init__(
         self, weights: PathLike | None = None, seed: int = 0, sharpness: float = SHARPNESS
     ) -> None:
+        if not 0 < sharpness <= _MAX_SHARPNESS:
+            raise InputError(f"sharpness is above 0 and up to {_MAX_SHARPNESS}, not {sharpness}")
         self._weights = _shipped() if weights is None else load_weights(weights)
         self._seed, self._sharpness = check_seed(seed), float(sharpness)
 
@@ -90,7 +94,7 @@ def load_weights(path: PathLike) -> Weights:
         _check_form(weights)
     except KeyError as error:
         raise InputError(f"cannot use weights {path}: {error} is missing") from None
-    except (OSError, ValueError, TypeError, MemoryError, zipfile.BadZipFile) as error:
+    except Exception as error:  # zipfile, zlib and NumPy raise a dozen kinds for a damaged file
         raise InputError(f"cannot use weights {path}: {error}") from None
     return weights
 
