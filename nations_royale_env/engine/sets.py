@@ -37,6 +37,7 @@ def nothing() -> Provinces:
 
 
 def only(province: int) -> Provinces:
+    """`only(MAX_PROVINCES)` holds no province of any map."""
     return 1 << int(province)
 
 

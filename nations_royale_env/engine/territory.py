@@ -5,9 +5,10 @@ from nations_royale_env.engine.economy import province_income, refit
 from nations_royale_env.engine.news import report
 from nations_royale_env.engine.routes import neighbours
 from nations_royale_env.engine.rules import RETAKE_TICKS, SEAL_PERCENT, SEAL_TICKS, Rules
-from nations_royale_env.engine.sets import load, members, only, store
+from nations_royale_env.engine.sets import load, members, nothing, only, store
 from nations_royale_env.engine.state import Atlas, Board
 from nations_royale_env.jit import inline_kernel, kernel, wide
+from nations_royale_env.limits import MAX_PROVINCES
 
 
 @inline_kernel
@@ -36,10 +37,10 @@ def _redraw_frontiers(atlas: Atlas, board: Board, province: int, loser: int, tak
     store(board.frontier[taker], (load(board.frontier[taker]) | around) & ~grown)
     if loser != NEUTRAL:
         in_doubt = around & ~shrunk | only(province)
-        frontier = load(board.frontier[loser]) & ~in_doubt
-        for other in members(in_doubt):
-            frontier = frontier | only(other) if neighbours(atlas, other) & shrunk else frontier
-        store(board.frontier[loser], frontier)
+        touching = nothing()
+        for other in members(in_doubt):  # a choice of index, unlike one of sets, needs no branch
+            touching |= only(other if neighbours(atlas, other) & shrunk else MAX_PROVINCES)
+        store(board.frontier[loser], load(board.frontier[loser]) & ~in_doubt | touching & in_doubt)
 
 
 @kernel
