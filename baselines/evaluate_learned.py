@@ -34,6 +34,7 @@ def main():
         "reference": "reference",
     }
     print("| player | score | " + " | ".join(f"{tier} won" for tier in nr.TIERS) + " |")
+    print("|---" * (2 + len(nr.TIERS)) + "|")
     for name, player in players.items():
         scores = {tier: war_scores(player, tier, seeds) for tier in nr.TIERS}
         score = nr.score({tier: scores[tier].tolist() for tier in SCORED_TIERS})
