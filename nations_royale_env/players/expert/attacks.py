@@ -31,7 +31,8 @@ def best_attack(atlas: Atlas, board: Board, nation: int, doctrine: Doctrine, pre
     for target in members(targets & (~load(board.bound[nation]) | load(board.capitals))):
         value = 100 * _value(atlas, board, nation, doctrine, target, prey)
         price = _needed(board, nation, target, 1) + doctrine.order_troops
-        if value > best_worth * price > best_worth * doctrine.order_troops:
+        still_needs_troops = price > doctrine.order_troops
+        if still_needs_troops and value > best_worth * price:  # marching only makes it dearer
             order, distance = _raise(atlas, board, nation, doctrine, target)
             worth = value // (price + doctrine.march_troops * (distance - 1))
             if order.verb != Verb.WAIT and worth > best_worth:
@@ -44,9 +45,7 @@ def next_prize(atlas: Atlas, board: Board, nation: int, doctrine: Doctrine, prey
     """The best target that no column and no camp has yet, for a camp to take once it can."""
     targets = open_targets(board, nation) & ~aims_of(board, nation)
     if board.province_count[nation] < doctrine.first_siege_provinces:
-        targets &= load(
-            board.held[NEUTRAL]
-        )  # a camp strikes with no margin for a garrison's growth
+        targets &= load(board.held[NEUTRAL])
     best, best_worth = NOWHERE, wide(doctrine.least_camp_worth)
     for target in members(targets):
         value = 100 * _value(atlas, board, nation, doctrine, target, prey)
@@ -82,9 +81,8 @@ def _value(
 def _needed(board: Board, nation: int, target: int, distance: int) -> int:
     """The troops still to send for a column that lands after `distance` borders to take it."""
     growth = wide(board.growth[target]) * distance * BORDER_TICKS // SECOND
-    defenders = (
-        growth // TROOP + (growth > 0) + troops_bound(board, target, 1 << wide(board.owner[target]))
-    )
+    relief = troops_bound(board, target, 1 << wide(board.owner[target]))
+    defenders = growth // TROOP + (growth > 0) + relief
     cost = cost_to_take(board, target) + defenders * board.defence_percent[target] // 100
     return cost - troops_bound(board, target, 1 << nation)
 
