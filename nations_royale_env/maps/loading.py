@@ -2,10 +2,9 @@
 
 import os
 from functools import cache, lru_cache
-from numbers import Integral
 from pathlib import Path
 
-from nations_royale_env.errors import InputError, quoted, unknown
+from nations_royale_env.errors import InputError, is_whole, quoted, unknown
 from nations_royale_env.files import PathLike, read_model
 from nations_royale_env.maps.generator import GENERATED, generate_map
 from nations_royale_env.maps.model import Map
@@ -22,7 +21,7 @@ def load_map(name_or_path: PathLike, seed: int = 0) -> Map:
 
     A file is read afresh on every call.
     """
-    if not isinstance(seed, int | Integral) or isinstance(seed, bool) or seed < 0:
+    if not is_whole(seed) or seed < 0:
         raise InputError(f"a map's seed is a whole number from 0 up, not {quoted(seed)}")
     if isinstance(name_or_path, str) and name_or_path in BUILT_IN:
         return _world() if name_or_path == "world" else _generated_map(name_or_path, int(seed))

@@ -3,10 +3,9 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from numbers import Integral
 from typing import Any, Self, SupportsIndex, TypeVar
 
-from nations_royale_env.errors import InputError, quoted, unknown
+from nations_royale_env.errors import InputError, is_whole, quoted, unknown
 from nations_royale_env.files import PathLike, write_whole
 from nations_royale_env.limits import MAX_NATIONS, MAX_NEIGHBOURS, MAX_PROVINCES
 from nations_royale_env.maps.graph import Pair, adjacency, hops_from, tidy_pairs
@@ -164,7 +163,7 @@ def _look_up(kind: str, value: object, names: Sequence[str], keys: dict[str, int
         if (index := keys.get(name_key(value))) is None:
             raise unknown(kind, value, names)
         return index
-    if isinstance(value, int | Integral) and not isinstance(value, bool):
+    if is_whole(value):
         if 0 <= (index := int(value)) < len(names):
             return index
         value = index
