@@ -3,13 +3,12 @@
 from collections.abc import Callable
 from typing import Any
 
-from nations_royale_env.envs.interpreter import Interpreter, holds_orders
+from nations_royale_env.envs.interpreter import Interpreter, is_written, written_orders
 from nations_royale_env.envs.settings import Settings
 from nations_royale_env.errors import InputError, quoted
 from nations_royale_env.game.orders import Order
 from nations_royale_env.game.rows import order_in, unpack
 from nations_royale_env.game.view import View
-from nations_royale_env.text.reply import parse_reply
 
 
 class FrozenPolicy:
@@ -30,8 +29,6 @@ class FrozenPolicy:
         action = (
             self._act(observation, codec.mask(view)) if self._masked else self._act(observation)
         )
-        if isinstance(action, str):
-            return list(parse_reply(action, view.map, codec.max_orders).given)
-        if holds_orders(action):
-            return [action] if isinstance(action, Order) else list(action)
+        if is_written(action):
+            return list(written_orders(action, view.map, codec.max_orders))
         return [order_in(row) for row in unpack(codec.decode(view, action))]

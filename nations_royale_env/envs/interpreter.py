@@ -7,9 +7,11 @@ import numpy as np
 
 from nations_royale_env.envs.choosing import choose_actions
 from nations_royale_env.envs.settings import Settings
+from nations_royale_env.errors import InputError, quoted
 from nations_royale_env.game.orders import Order
 from nations_royale_env.game.view import View
-from nations_royale_env.game.war import War
+from nations_royale_env.game.war import Snapshot, War
+from nations_royale_env.maps import Map
 from nations_royale_env.players.names import Player
 from nations_royale_env.records import Array
 from nations_royale_env.text.board import board_text
@@ -24,10 +26,8 @@ class Interpreter:
 
     def orders_in(self, action: Any, war: War, nation: int) -> Iterable[Order] | Array:
         """Read a reply, a list of orders or numbers as something that `War.step` takes."""
-        if isinstance(action, str):
-            return parse_reply(action, war.setup.map, self.settings.max_orders).given
-        if holds_orders(action):
-            return [action] if isinstance(action, Order) else action
+        if is_written(action):
+            return written_orders(action, war.setup.map, self.settings.max_orders)
         return self.codec.decode(war.view(nation), action)
 
     def observe(self, view: View) -> Any:
@@ -37,6 +37,15 @@ class Interpreter:
         tensor = self.codec.observe(view)
         return {**tensor, "text": board_text(view)} if mode == "both" else tensor
 
+    def check_state(self, state: object) -> None:
+        """Raise unless this is a saved war on a map that these spaces can show."""
+        if not isinstance(state, Snapshot):
+            raise InputError(f"a state comes from get_state(), unlike {quoted(state)}")
+        world = state.setup.map
+        self.codec.check_fits(world)
+        if not self.settings.is_generated and world != self.settings.first_map:
+            raise InputError("that state is of a war on another map")
+
     def choose(self, player: Player, war: War, nations: Iterable[int], salt: int) -> Array:
         seats = np.array([(0, 0, nation) for nation in nations], np.int64).reshape(-1, 3)
         records, views = (war.state, war.atlas, war.rules), map(war.view, seats[:, 2])
@@ -45,13 +54,15 @@ class Interpreter:
 
 def is_written(action: object) -> bool:
     """Is this a reply or orders, rather than numbers?"""
-    return isinstance(action, str) or holds_orders(action)
-
-
-def holds_orders(action: object) -> bool:
     if isinstance(action, list | tuple):
         return not action or any(isinstance(item, Order) for item in action)
-    return isinstance(action, Order)
+    return isinstance(action, str | Order)
+
+
+def written_orders(action: Any, world: Map, max_orders: int) -> Iterable[Order]:
+    if isinstance(action, str):
+        return parse_reply(action, world, max_orders).given
+    return [action] if isinstance(action, Order) else action
 
 
 def info_of(outcome: Any, score: Any, share: Any, orders: Any, refused: Any) -> dict[str, Any]:

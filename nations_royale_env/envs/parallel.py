@@ -155,12 +155,8 @@ class NationsRoyaleParallelEnv(ParallelEnv):  # type: ignore[misc]
         return imagine(self.view(agent), seed, self.war.setup.players).snapshot()
 
     def set_state(self, state: Snapshot) -> None:
-        if not isinstance(state, Snapshot):
-            raise InputError(f"a state comes from get_state(), unlike {quoted(state)}")
+        self._interpreter.check_state(state)
         world, players = state.setup.map, state.setup.players
-        self._interpreter.codec.check_fits(world)
-        if not self.settings.is_generated and world != self.settings.first_map:
-            raise InputError("that state is of a war on another map")
         if self._seats not in (len(players), tuple(world.nations[n] for n in players)):
             raise InputError("that state is of a war with other players")
         self._adopt(War.restored(state))

@@ -1,4 +1,4 @@
-"""The multi-agent env's kernels: each serves all the seats of one war in one call."""
+"""Kernels that serve any number of one war's seats in one call."""
 
 from nations_royale_env.encoding.actions import decode
 from nations_royale_env.encoding.tensors import observe

@@ -13,6 +13,7 @@ from nations_royale_env.engine.codes import OUTCOMES
 from nations_royale_env.engine.victory import score_of, share_of
 from nations_royale_env.envs.interpreter import Interpreter, info_of, is_written
 from nations_royale_env.envs.screen import Screen
+from nations_royale_env.envs.seats import observe_all
 from nations_royale_env.envs.settings import METADATA, Settings
 from nations_royale_env.envs.spaces import action_space_of, observation_space_of
 from nations_royale_env.envs.stepping import decide, reward_for, score_paid
@@ -75,7 +76,8 @@ class NationsRoyaleEnv(gymnasium.Env[Any, Any]):
             setup = self.settings.setup(self._seed, self._episode, 1 + len(self._rivals), True)
             self._episode += 1
         self._adopt(self._new_war(setup))
-        self._show()
+        if self.render_mode == "human":
+            self.render()
         return self._observe(self.war), info_of(*self.war.standing(), 0, 0)
 
     def step(self, action: Any) -> Step:
@@ -86,7 +88,7 @@ class NationsRoyaleEnv(gymnasium.Env[Any, Any]):
         else:
             step = self._step_any(war, action)
         if self.render_mode == "human":
-            self._show()
+            self.render()
         return step
 
     def render(self) -> Any:
@@ -135,14 +137,10 @@ class NationsRoyaleEnv(gymnasium.Env[Any, Any]):
         return self.war.snapshot()
 
     def set_state(self, state: Snapshot) -> None:
-        if not isinstance(state, Snapshot):
-            raise InputError(f"a state comes from get_state(), unlike {quoted(state)}")
-        if self._war is not None and state.setup is self._war.setup:
+        if self._war and isinstance(state, Snapshot) and state.setup is self._war.setup:
             self._war.restore(state)
             return
-        self._codec.check_fits(state.setup.map)
-        if not self.settings.is_generated and state.setup.map != self.settings.first_map:
-            raise InputError("that state is of a war on another map")
+        self._interpreter.check_state(state)
         if len(state.setup.players) != 1 + len(self._rivals):
             raise InputError("that state is of a war with another number of players")
         war = self._new_war(state.setup)
@@ -157,10 +155,6 @@ class NationsRoyaleEnv(gymnasium.Env[Any, Any]):
     def _adopt(self, war: War) -> None:
         self._war, self._nation = war, war.player()
         self._graph = self._codec.graph_of(war.setup.map)
-
-    def _show(self) -> None:
-        if self.render_mode == "human":
-            self.render()
 
     def _step_numbers(self, war: War, action: Array) -> Step:
         layout, row_bytes = self._codec.layout, self._row_bytes
@@ -195,8 +189,8 @@ class NationsRoyaleEnv(gymnasium.Env[Any, Any]):
         if not self._shows_numbers:
             return self._interpreter.observe(war.view())
         codec = self._codec  # straight from the war, since a view is a copy of the whole board
-        buffer = codec.layout.new_buffer()
-        _observe(war.state, war.atlas, war.rules, codec.forms, self._graph, self._nation, buffer)
+        buffer, seat = codec.layout.new_buffer(), np.array([self._nation])
+        observe_all(war.state, war.atlas, war.rules, codec.forms, self._graph, seat, buffer)
         return codec.layout.observation_in(buffer)
 
 
@@ -228,17 +222,3 @@ def _step(
     outcome, score = wide(board.outcome[nation]), score_of(atlas, board, nation)
     reward = reward_for(dense, paid, score, outcome)
     return outcome, reward, score, share_of(atlas, board, nation), orders, refused
-
-
-@entry_kernel
-def _observe(
-    wars: Array,
-    atlases: Array,
-    rules: Array,
-    forms: Array,
-    graph: Array,
-    nation: int,
-    buffer: Array,
-) -> None:
-    board, seat = wars[0].board, wars[0].secrets.seats[nation]
-    observe(atlases[0], rules[0], board, seat, graph, forms[0].spans, buffer, 0)

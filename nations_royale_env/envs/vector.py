@@ -15,7 +15,7 @@ from nations_royale_env.encoding.numbers import as_numbers, out_of_range
 from nations_royale_env.engine.state import WarState
 from nations_royale_env.envs import batch
 from nations_royale_env.envs.choosing import choose_actions
-from nations_royale_env.envs.interpreter import info_of, is_written
+from nations_royale_env.envs.interpreter import info_of, is_written, written_orders
 from nations_royale_env.envs.screen import Screen
 from nations_royale_env.envs.settings import METADATA, Settings
 from nations_royale_env.envs.single import NationsRoyaleEnv
@@ -35,7 +35,6 @@ from nations_royale_env.game.view import View
 from nations_royale_env.game.war import digest_in, outlook_in
 from nations_royale_env.players.names import Player
 from nations_royale_env.records import Array, new_records
-from nations_royale_env.text.reply import parse_reply
 
 Step = tuple[Any, Array, Array, Array, dict[str, Any]]
 MAX_ENVS = 2**16
@@ -201,7 +200,7 @@ class NationsRoyaleVectorEnv(VectorEnv[Any, Any, Any]):
         written, most = [], self.settings.max_orders
         for slot, action in zip(self._slots, self._each(actions, "action"), strict=True):
             world = self._maps[slot.map_index]
-            orders = parse_reply(action, world, most).given if isinstance(action, str) else action
+            orders = written_orders(action, world, most)
             rows = (row_of(order, slot.nation, world) for order in within_limit(orders, most))
             written.append(rows_in(pack(rows)))
         return written
